@@ -1,0 +1,104 @@
+import type * as pulumi from "@pulumi/pulumi";
+import type { DeepInput } from "../engine/dynamic-resource";
+import type { SshLogin } from "../remote/target";
+import type { Problem } from "../schema/problems";
+
+/** A place for machines. It gives a cluster an API endpoint, machines and add-ons, and knows nothing of kubeadm. */
+export interface Infrastructure {
+    /** All that is wrong with its own arguments. Nothing else may be used unless this is empty. */
+    readonly problems: Problem[];
+    readonly traits: InfrastructureTraits;
+    /** Why it cannot hold this cluster. Paths start at the cluster's arguments. Creates nothing. */
+    checkCluster(plan: ClusterPlan): Problem[];
+    /** Makes what the machines of one cluster share: endpoint, firewall, roles. `id` is unique and never changes. */
+    createSite(plan: ClusterPlan, id: pulumi.Output<string>, opts: ChildOptions): ClusterSite;
+    /** Makes a machine that belongs to no cluster. */
+    createMachine(name: string, request: MachineRequest, opts: ChildOptions): ProvisionedMachine;
+}
+
+/** To be given to every resource made for the request. */
+export interface ChildOptions {
+    parent: pulumi.Resource;
+    dependsOn?: pulumi.Resource[];
+}
+
+export interface InfrastructureTraits {
+    /** The machines' address ranges, each under the path of the argument that sets it. */
+    nodeCidrs: Record<string, string>;
+    /** The pod network of a cluster that names none. */
+    defaultCni: Cni;
+    /** The etcd image tag to use where the default one cannot be pulled. */
+    etcdVersion?: string;
+}
+
+/** `native` means that the infrastructure routes pod traffic itself. */
+export type Cni = "native" | "none";
+
+export type Role = "control-plane" | "worker";
+
+export interface ClusterPlan {
+    name: string;
+    kubernetesVersion: string;
+    podCidr: string;
+    serviceCidr: string;
+    cni: Cni;
+    /** The control plane, then each pool. */
+    groups: GroupPlan[];
+}
+
+export interface GroupPlan {
+    /** Where its arguments are, such as `["pools", "general"]`. */
+    path: string[];
+    role: Role;
+    hostnames: string[];
+    size?: pulumi.Input<string>;
+    image?: pulumi.Input<string>;
+}
+
+export interface ClusterSite {
+    /** A load balancer or virtual address that passes TCP on to port 6443 of the control planes. */
+    endpoint: {
+        /** As the operator reaches it. */
+        host: pulumi.Input<string>;
+        /** As the machines reach it. */
+        internalHost: pulumi.Input<string>;
+        port: number;
+    };
+    /** Whether a cloud controller initialises the nodes. */
+    hasCloudController: boolean;
+    createMachine(name: string, request: NodeRequest, opts: ChildOptions): ProvisionedMachine;
+}
+
+export interface MachineRequest {
+    hostname: string;
+    size?: pulumi.Input<string>;
+    image?: pulumi.Input<string>;
+    /** cloud-config, as a secret. A later change to it, the size or the image must leave the machine alone. */
+    userData: pulumi.Output<string>;
+}
+
+export interface NodeRequest extends MachineRequest {
+    role: Role;
+    /** The name of its pool, or `control-plane`. */
+    group: string;
+    /** The number in its name, from 1. It never changes, so it can pick a zone. */
+    ordinal: number;
+    /** The version that an image with Kubernetes in it should hold. */
+    kubernetesVersion: string;
+}
+
+export interface ProvisionedMachine {
+    /** Changes whenever the machine, or its disk, is a new one. */
+    id: pulumi.Output<string>;
+    /** The address at which the other machines reach it. */
+    address: pulumi.Output<string>;
+    ssh: DeepInput<Pick<SshLogin, "host" | "port"> & { bastion?: SshLogin }>;
+    /** What must exist before it is dialled: firewall rules, its place in the load balancer. */
+    reachableAfter: pulumi.Resource[];
+    /** How a cloud controller knows it. */
+    providerId?: pulumi.Input<string>;
+    /** The name of its Node, where the cloud dictates one. */
+    nodeName?: pulumi.Input<string>;
+    /** Its CNI configuration list, as JSON, when the pod network is `native`. */
+    cniConfig?: pulumi.Input<string>;
+}
