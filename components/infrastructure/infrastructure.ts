@@ -83,8 +83,6 @@ export interface NodeRequest extends MachineRequest {
     group: string;
     /** The number in its name, from 1. It never changes, so it can pick a zone. */
     ordinal: number;
-    /** The version that an image with Kubernetes in it should hold. */
-    kubernetesVersion: string;
 }
 
 export interface ProvisionedMachine {

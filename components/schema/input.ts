@@ -5,7 +5,7 @@ import { explain } from "./explain";
 /** An input that has no value yet, with the schema that its value must meet. */
 export class Pending {
     constructor(
-        readonly value: pulumi.Output<unknown> | Promise<unknown>,
+        readonly output: pulumi.OutputInstance<unknown>,
         readonly schema: z.ZodType,
     ) {}
 }
@@ -16,7 +16,9 @@ export const plainSchemas = new WeakMap<z.core.$ZodType, z.ZodType>();
 /** Accepts what `schema` accepts, or a Pulumi input of it, which `parse` checks once it resolves. */
 export function input<S extends z.ZodType>(schema: S): z.ZodType<pulumi.Input<z.output<S>>, pulumi.Input<z.input<S>>> {
     const wrapper = z.custom<pulumi.Input<z.input<S>>>().transform((value, context) => {
-        if (pulumi.Output.isInstance(value) || value instanceof Promise) return new Pending(value, schema);
+        if (pulumi.Output.isInstance(value) || value instanceof Promise) {
+            return new Pending(pulumi.output<unknown>(value), schema);
+        }
         const result = schema.safeParse(value, { error: explain });
         for (const issue of result.error?.issues ?? []) context.addIssue({ ...issue });
         return result.data;

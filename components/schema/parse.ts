@@ -1,4 +1,3 @@
-import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import { explain, problemsOf } from "./explain";
 import { Pending } from "./input";
@@ -33,7 +32,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 
 function checkLater(subject: string, value: unknown, path: PropertyKey[]): unknown {
     if (value instanceof Pending) {
-        return pulumi.output(value.value).apply((resolved) => {
+        return value.output.apply((resolved) => {
             const { spec, problems } = tryParse(subject, value.schema, resolved);
             if (problems.length > 0) throw new InvalidArgumentsError(subject, under(path, problems));
             return spec;

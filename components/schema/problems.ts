@@ -24,6 +24,8 @@ export class InvalidArgumentsError extends RunError {
         readonly problems: Problem[],
     ) {
         const lines = problems.map(({ path, message }) => `  - ${formatPath(path) || "arguments"}: ${message}`);
-        super([`${subject} has ${lines.length === 1 ? "a problem" : `${lines.length} problems`}:`, ...lines].join("\n"));
+        super(
+            [`${subject} has ${lines.length === 1 ? "a problem" : `${lines.length} problems`}:`, ...lines].join("\n"),
+        );
     }
 }
