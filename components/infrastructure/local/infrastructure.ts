@@ -96,7 +96,7 @@ export class LocalInfrastructure
     ): contract.ProvisionedMachine {
         const { network, archives } = this.#sharedGround();
         // A renamed resource is created before the old one is deleted, so the two must not share a folder.
-        const folder = opts.parent.urn.apply((urn) => `${hostname.slice(0, 63)}-${sha256(urn + name).slice(0, 8)}`);
+        const folder = urnOf(opts.parent).then((urn) => `${hostname.slice(0, 63)}-${sha256(urn + name).slice(0, 8)}`);
         const host = new DynamicResource<HostInputs, HostOutputs>(
             "LocalHost",
             name,
@@ -150,4 +150,9 @@ export class LocalInfrastructure
         }
         return { network, archives, resources };
     }
+}
+
+/** As an output, it would make a child wait for all of its parent's children, and so for itself. */
+function urnOf(resource: pulumi.Resource): Promise<string> {
+    return new Promise((resolve) => void resource.urn.apply(resolve));
 }
