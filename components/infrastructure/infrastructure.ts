@@ -90,7 +90,7 @@ export interface ProvisionedMachine {
     id: pulumi.Output<string>;
     /** The address at which the other machines reach it. */
     address: pulumi.Output<string>;
-    ssh: DeepInput<Pick<SshLogin, "host" | "port"> & { bastion?: SshLogin }>;
+    ssh: { host: pulumi.Input<string>; port: pulumi.Input<number>; bastion?: DeepInput<SshLogin> };
     /** What must exist before it is dialled: firewall rules, its place in the load balancer. */
     reachableAfter: pulumi.Resource[];
     /** How a cloud controller knows it. */

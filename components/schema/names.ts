@@ -15,7 +15,9 @@ export function shortName(maxLength: number): z.ZodString {
 
 export const dnsName = z.string().regex(DNS_NAME, "must be a lower-case DNS name such as k8s.example.org");
 
-export const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" });
+export const httpUrl = z
+    .url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" })
+    .regex(/^[^\s"'\\]*$/, "must have its spaces, quotes and backslashes percent-encoded");
 
 export const certificates = z
     .string()

@@ -1,0 +1,102 @@
+import * as k8s from "@pulumi/kubernetes";
+import * as pulumi from "@pulumi/pulumi";
+import type { GroupPlan } from "../infrastructure/infrastructure";
+import { kubeconfig } from "../kubernetes/kubeconfig";
+import { InvalidArgumentsError, type Problem } from "../schema/problems";
+import { ControlPlane } from "./control-plane";
+import { type Foundation, layFoundation } from "./foundation";
+import type { ClusterNode } from "./group";
+import { NodePool } from "./node-pool";
+import { CONTROL_PLANE, type PoolSpec } from "./spec/group";
+import { groupPlan, planProblems } from "./spec/plan";
+import { type ClusterArgs, validateCluster } from "./spec/validate";
+
+/** A kubeadm cluster: its identity, its control plane and its pools of workers. */
+export class Cluster extends pulumi.ComponentResource {
+    /** Unique, and the same for the cluster's whole life. */
+    readonly id: pulumi.Output<string>;
+    /** The admin's kubeconfig. A secret. */
+    readonly kubeconfig: pulumi.Output<string>;
+    /** For resources in this cluster. They wait until its nodes are Ready. */
+    readonly provider: k8s.Provider;
+    /** The URL of the API. */
+    readonly endpoint: pulumi.Output<string>;
+    readonly controlPlaneAddresses: pulumi.Output<string[]>;
+    /** The cluster's certificate authority, as PEM. */
+    readonly caCertificate: pulumi.Output<string>;
+    /** The certificate in `kubeconfig`, as PEM. */
+    readonly adminCertificate: pulumi.Output<string>;
+    /** The key in `kubeconfig`, as PEM. A secret. */
+    readonly adminKey: pulumi.Output<string>;
+    /** The control planes, then the nodes of `pools`. */
+    readonly nodes: ClusterNode[];
+    readonly controlPlane: ControlPlane;
+    readonly pools: Record<string, NodePool>;
+    /** Done when all of `nodes` are Ready. */
+    readonly ready: pulumi.Resource[];
+    /** What its parts and add-ons are built on. */
+    readonly foundation: Foundation;
+    /** The add-ons without which no node becomes Ready. */
+    readonly nodeAddons: pulumi.Resource[] = [];
+    readonly #pools = new Set<string>();
+    readonly #groups: GroupPlan[];
+
+    constructor(name: string, args: ClusterArgs, opts?: pulumi.ComponentResourceOptions) {
+        const { spec, plan } = validateCluster(name, args);
+        super("kubeadm:index:Cluster", name, {}, opts);
+        const child = { parent: this };
+        this.#groups = [...plan.groups];
+        this.foundation = layFoundation(spec, plan, args.infrastructure, this);
+
+        this.controlPlane = new ControlPlane(`${name}-${CONTROL_PLANE}`, this.foundation, child);
+        this.pools = Object.fromEntries(
+            Object.entries(spec.pools).map(([pool, poolSpec]) => [
+                pool,
+                new NodePool(`${name}-${pool}`, { ...poolSpec, cluster: this, name: pool }, child),
+            ]),
+        );
+        const pools = Object.values(this.pools);
+        this.nodes = [this.controlPlane, ...pools].flatMap((group) => group.nodes);
+        this.ready = [...this.controlPlane.awaitReady(this.nodeAddons), ...pools.flatMap((pool) => pool.ready)];
+        this.provider = this.providerAfter(name, this.ready);
+
+        const { api, pki, guard } = this.foundation;
+        this.id = guard.id;
+        this.endpoint = api.server;
+        this.controlPlaneAddresses = pulumi.all(this.controlPlane.nodes.map((node) => node.address));
+        this.caCertificate = api.caCertificate;
+        this.adminCertificate = pki.admin.certificate;
+        this.adminKey = pulumi.secret(pki.admin.key);
+        this.kubeconfig = this.kubeconfigFor({ ...api, ...pki.admin });
+        this.registerOutputs({ endpoint: this.endpoint });
+    }
+
+    /** Called by each `NodePool`. Throws if the cluster has no place for it. */
+    admitPool(subject: string, name: string, spec: PoolSpec): void {
+        const { plan, infrastructure } = this.foundation;
+        const problems: Problem[] = this.#pools.has(name)
+            ? [{ path: ["name"], message: `the cluster already has a pool named ${name}` }]
+            : [];
+        this.#pools.add(name);
+        if (!Object.hasOwn(this.foundation.spec.pools, name)) {
+            this.#groups.push(groupPlan(name, spec));
+            problems.push(...planProblems({ ...plan, groups: this.#groups }, infrastructure));
+        }
+        if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);
+    }
+
+    private providerAfter(name: string, dependsOn: pulumi.Resource[]): k8s.Provider {
+        const { api, guard, plan } = this.foundation;
+        return new k8s.Provider(
+            name,
+            { kubeconfig: this.kubeconfigFor(api), context: plan.name, clusterIdentifier: guard.id },
+            { parent: this, dependsOn },
+        );
+    }
+
+    /** Unknown until the cluster has been initialised, so that no preview calls an API that is not there yet. */
+    private kubeconfigFor(access: Foundation["api"]): pulumi.Output<string> {
+        const parts = { ...access, name: this.foundation.plan.name, initialised: this.controlPlane.bootstrap.id };
+        return pulumi.secret(parts).apply(kubeconfig);
+    }
+}

@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { labelKey, labelValue, taint } from "../../kubernetes/labels";
+import { parseTaint, taintSlot } from "../../kubernetes/marks";
+import { customisationShape, machineShape } from "../../machine/spec";
+import { input } from "../../schema/input";
+import { shortName } from "../../schema/names";
+
+export const CONTROL_PLANE = "control-plane";
+const MAX_POOL_SIZE = 1000;
+
+/** Fields that the cluster sets itself, and the argument to use instead. */
+const MANAGED_KUBELET_FIELDS: Record<string, string> = {
+    clusterDomain: "network.dnsDomain",
+    registerWithTaints: "taints",
+};
+
+export const kubeletSettings = z.record(
+    z.string().superRefine((field, context) => {
+        if (!/^[a-z][A-Za-z0-9]*$/.test(field))
+            context.addIssue("must be a KubeletConfiguration field such as maxPods");
+        else if (Object.hasOwn(MANAGED_KUBELET_FIELDS, field))
+            context.addIssue(`is set by ${MANAGED_KUBELET_FIELDS[field]}`);
+    }),
+    z.unknown(),
+);
+
+export const taints = z.array(input(taint)).refine((list) => {
+    const slots = list.filter((text) => typeof text === "string").map((text) => taintSlot(parseTaint(text)));
+    return new Set(slots).size === slots.length;
+}, "holds two taints with the same key and effect");
+
+/** What the control plane and a pool have in common. */
+export const groupShape = {
+    ...machineShape,
+    /**
+     * Names that the group skips when it numbers its nodes. Retiring a node drains and deletes it; unless `count` is
+     * lowered too, a new node takes the next number. @default []
+     */
+    retired: z.array(z.string()).default([]),
+    /** Labels of its Nodes. @default {} */
+    labels: z.record(labelKey, input(labelValue)).default({}),
+    /** Fields of KubeletConfiguration, over those of `nodes.kubelet`. @default {} */
+    kubelet: kubeletSettings.default({}),
+    /** How long a drain may take before the run stops and keeps the machine. @default 600 */
+    drainTimeoutSeconds: z.int().min(1, "must be at least 1").default(600),
+    ...customisationShape,
+};
+
+export const poolName = shortName(24).refine((name) => name !== CONTROL_PLANE, "is the name of the control plane");
+
+export const poolSchema = z.strictObject({
+    /** How many nodes it has. They are named `<pool>-1`, `<pool>-2` and so on. */
+    count: z
+        .int()
+        .min(0, "must not be negative")
+        .max(MAX_POOL_SIZE, `must be at most ${MAX_POOL_SIZE}; use several pools`),
+    ...groupShape,
+    /** Taints of its Nodes, each as `key=value:Effect` or `key:Effect`. @default [] */
+    taints: taints.default([]),
+    /** How many of its nodes may be disturbed at once. @default 1 */
+    maxUnavailable: z.int().min(1, "must be at least 1").default(1),
+});
+
+export type PoolSpec = z.output<typeof poolSchema>;
+export type GroupSpec = Omit<PoolSpec, "maxUnavailable"> & { maxUnavailable?: number };
+
+/** The numbers in the names of a group's nodes: the lowest that are not retired. */
+export function ordinalsOf(group: string, { count, retired }: Pick<GroupSpec, "count" | "retired">): number[] {
+    const skipped = new Set(retired);
+    const ordinals: number[] = [];
+    for (let ordinal = 1; ordinals.length < count; ordinal++) {
+        if (!skipped.has(hostnameOf(group, ordinal))) ordinals.push(ordinal);
+    }
+    return ordinals;
+}
+
+export function hostnameOf(group: string, ordinal: number): string {
+    return `${group}-${ordinal}`;
+}

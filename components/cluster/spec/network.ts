@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { cidr, isCidr, overlaps, prefixLength } from "../../schema/cidr";
+import { dnsName } from "../../schema/names";
+import type { Problem } from "../../schema/problems";
+
+const DEFAULT_RANGES = { podCidr: "10.244.0.0/16", serviceCidr: "10.96.0.0/12" };
+
+function sized(largest: number, smallest: number): z.ZodString {
+    return cidr.refine(
+        (range) => !isCidr(range) || (prefixLength(range) >= largest && prefixLength(range) <= smallest),
+        `must be between a /${largest} and a /${smallest}`,
+    );
+}
+
+/** None of these can change once the cluster exists. */
+export const networkSchema = z.strictObject({
+    /** The addresses of pods. Each node takes a /24 of it. @default "10.244.0.0/16" */
+    podCidr: sized(8, 24).default(DEFAULT_RANGES.podCidr),
+    /** The addresses of Services. @default "10.96.0.0/12" */
+    serviceCidr: sized(12, 27).default(DEFAULT_RANGES.serviceCidr),
+    /** The DNS domain of Services. @default "cluster.local" */
+    dnsDomain: dnsName.default("cluster.local"),
+    /** The pod network. With `none`, nodes stay unready until you install one. @default the infrastructure's */
+    cni: z.enum(["native", "none"]).optional(),
+});
+
+/** Works on unparsed arguments, so that an overlap is reported together with whatever else is wrong. */
+export function overlapProblems(
+    network: z.input<typeof networkSchema> | undefined,
+    nodeCidrs: Record<string, string>,
+): Problem[] {
+    const ranges = Object.entries({
+        ...Object.fromEntries(
+            Object.entries(nodeCidrs).map(([path, range]) => [
+                `infrastructure.${path.replace(/^infrastructure\./, "")}`,
+                range,
+            ]),
+        ),
+        "network.podCidr": network?.podCidr ?? DEFAULT_RANGES.podCidr,
+        "network.serviceCidr": network?.serviceCidr ?? DEFAULT_RANGES.serviceCidr,
+    }).filter(([, range]) => isCidr(range));
+
+    return ranges.flatMap(([path, range], index) =>
+        ranges
+            .slice(0, path.startsWith("network.") ? index : 0)
+            .filter(([, other]) => overlaps(range, other))
+            .map(([otherPath, other]) => ({
+                path: path.split("."),
+                message: `${range} overlaps ${otherPath} (${other}); move one of them`,
+            })),
+    );
+}

@@ -1,0 +1,44 @@
+import { waitFor } from "../engine/wait";
+import { ignoreStatus, type KubernetesApi } from "./api";
+import { type Node, nodePath, type Pod, readyCondition } from "./objects";
+
+export async function setCordon(api: KubernetesApi, name: string, unschedulable: boolean): Promise<void> {
+    await api.patch(nodePath(name), { spec: { unschedulable } }).catch(ignoreStatus(404));
+}
+
+/** Evicts a cordoned node's pods, within their disruption budgets, and waits until they have gone. */
+export function drain(api: KubernetesApi, name: string, seconds: number): Promise<void> {
+    return waitFor(`the pods of ${name} to leave`, seconds, async () => {
+        const node = await api.find<Node>(nodePath(name));
+        // Nothing will ever confirm that the pods of a silent node have stopped. They go with the Node.
+        if (!node || readyCondition(node)?.status === "Unknown") return;
+
+        const pods = await api.list<Pod>("/api/v1/pods", { fieldSelector: `spec.nodeName=${name}` });
+        const remaining = await Promise.all(pods.filter(mustLeave).map((pod) => evict(api, pod)));
+        if (remaining.length > 0) throw new Error(remaining.map((line) => `\n  ${line}`).join(""));
+    });
+}
+
+function mustLeave({ metadata, status }: Pod): boolean {
+    const tiedToNode = metadata.ownerReferences?.some(({ kind }) => kind === "DaemonSet" || kind === "Node");
+    return !tiedToNode && status.phase !== "Succeeded" && status.phase !== "Failed";
+}
+
+/** Asks a pod to leave, and says why it is still there. */
+async function evict(api: KubernetesApi, { metadata }: Pod): Promise<string> {
+    const { name, namespace, uid, deletionTimestamp } = metadata;
+    try {
+        if (!deletionTimestamp) {
+            await api.create(`/api/v1/namespaces/${namespace}/pods/${name}/eviction`, {
+                apiVersion: "policy/v1",
+                kind: "Eviction",
+                metadata: { name, namespace },
+                // A StatefulSet's pod comes back under the same name on another node.
+                deleteOptions: { preconditions: { uid } },
+            });
+        }
+        return `${namespace}/${name}: still stopping`;
+    } catch (error) {
+        return `${namespace}/${name}: ${(error as Error).message}`;
+    }
+}

@@ -1,0 +1,37 @@
+import type { Taint } from "../node/kubeadm-config";
+
+export interface Metadata {
+    name: string;
+    namespace?: string;
+    uid: string;
+    resourceVersion: string;
+    deletionTimestamp?: string;
+    labels?: Record<string, string>;
+    annotations?: Record<string, string>;
+    ownerReferences?: { kind: string }[];
+}
+
+export interface Condition {
+    type: string;
+    status: "True" | "False" | "Unknown";
+    message?: string;
+}
+
+export interface Node {
+    metadata: Metadata;
+    spec: { taints?: Taint[]; unschedulable?: boolean };
+    status: { conditions?: Condition[]; nodeInfo: { kubeletVersion: string; bootID: string } };
+}
+
+export interface Pod {
+    metadata: Metadata;
+    status: { phase: string; conditions?: Condition[] };
+}
+
+export function nodePath(name: string): string {
+    return `/api/v1/nodes/${name}`;
+}
+
+export function readyCondition(object: Node | Pod): Condition | undefined {
+    return object.status.conditions?.find((condition) => condition.type === "Ready");
+}

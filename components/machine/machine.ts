@@ -1,0 +1,122 @@
+import * as pulumi from "@pulumi/pulumi";
+import * as tls from "@pulumi/tls";
+import type { z } from "zod";
+import { type DeepInput, DynamicResource } from "../engine/dynamic-resource";
+import type {
+    ChildOptions,
+    Infrastructure,
+    MachineRequest,
+    ProvisionedMachine,
+} from "../infrastructure/infrastructure";
+import { infrastructureProblems } from "../infrastructure/problems";
+import { cloudConfig, MANAGEMENT_USER } from "../node/cloud-init";
+import type { SystemSettings } from "../node/system-job";
+import type { SshLogin, SshTarget } from "../remote/target";
+import { parse } from "../schema/parse";
+import { secretsIn } from "../schema/secrets";
+import type { HostKeyInputs, HostKeyOutputs } from "./host-key";
+import type { SetupInputs } from "./setup";
+import { machineSchema, type MachineSpec } from "./spec";
+
+export interface MachineArgs extends Partial<z.input<typeof machineSchema>> {
+    /** Where it runs. */
+    infrastructure: Infrastructure;
+    /** Set by a cluster for its own machines. */
+    node?: NodeDuty;
+}
+
+/** What a cluster asks of a machine. */
+export interface NodeDuty {
+    provision(name: string, request: MachineRequest, opts: ChildOptions): ProvisionedMachine;
+    managementKey: tls.PrivateKey;
+    setup: DeepInput<SetupInputs["node"]>;
+}
+
+/** A virtual machine with an admin user, a pinned host key, and the given packages, files and commands. */
+export class Machine extends pulumi.ComponentResource {
+    readonly hostname: string;
+    /** The address at which other machines of its infrastructure reach it. */
+    readonly address: pulumi.Output<string>;
+    /** The public host key to expect, as in `ssh-ed25519 AAAA…`. */
+    readonly hostKey: pulumi.Output<string>;
+    /** The library's own login, which has sudo. Its private key is a secret. */
+    readonly ssh: { [K in keyof SshLogin]: pulumi.Input<SshLogin[K]> } & { bastion?: DeepInput<SshLogin> };
+    /** What the infrastructure made. */
+    readonly provisioned: ProvisionedMachine;
+    /** Done when its software is in place. */
+    readonly setup: pulumi.CustomResource;
+
+    constructor(name: string, { infrastructure, node, ...args }: MachineArgs, opts?: pulumi.ComponentResourceOptions) {
+        const named = { ...args, hostname: args.hostname ?? name };
+        const spec = parse(`Machine "${name}"`, machineSchema, named, infrastructureProblems(infrastructure));
+        super("kubeadm:index:Machine", name, {}, opts);
+        const { hostname, size, image } = spec;
+        const child = { parent: this };
+
+        const managementKey = node?.managementKey ?? newManagementKey(name, child);
+        const bootKey = new tls.PrivateKey(
+            `${name}-boot`,
+            { algorithm: "ECDSA", ecdsaCurve: "P256" },
+            { ...child, ignoreChanges: ["*"] },
+        );
+        const request = { hostname, size, image, userData: userData(spec, managementKey, bootKey) };
+        const provisioned = node?.provision(name, request, child) ?? infrastructure.createMachine(name, request, child);
+        const login = { ...provisioned.ssh, user: MANAGEMENT_USER, privateKey: managementKey.privateKeyOpenssh };
+        const identity = { name: hostname, machineId: provisioned.id };
+
+        const hostKey = new DynamicResource<HostKeyInputs, HostKeyOutputs>(
+            "HostKey",
+            name,
+            { ...identity, ssh: { ...login, hostKey: bootKey.publicKeyOpenssh } as DeepInput<SshTarget> },
+            { ...child, dependsOn: provisioned.reachableAfter, ignoreChanges: ["name"] },
+            ["publicKey"],
+        );
+
+        this.hostname = hostname;
+        this.provisioned = provisioned;
+        this.address = provisioned.address;
+        this.hostKey = hostKey.output("publicKey");
+        this.ssh = { ...login, hostKey: this.hostKey };
+        this.setup = new DynamicResource<SetupInputs>(
+            "Setup",
+            name,
+            {
+                ...identity,
+                ssh: this.ssh,
+                system: systemSettings(spec),
+                node: node?.setup,
+                secrets: secretsIn([spec, node?.setup]),
+            },
+            child,
+        );
+        this.registerOutputs();
+    }
+}
+
+export function newManagementKey(name: string, opts: pulumi.CustomResourceOptions): tls.PrivateKey {
+    return new tls.PrivateKey(`${name}-ssh`, { algorithm: "ED25519" }, { ...opts, ignoreChanges: ["*"] });
+}
+
+function userData(spec: MachineSpec, managementKey: tls.PrivateKey, bootKey: tls.PrivateKey): pulumi.Output<string> {
+    return pulumi
+        .secret({
+            hostname: spec.hostname,
+            adminUser: spec.adminUser,
+            managementPublicKey: managementKey.publicKeyOpenssh,
+            bootKey: { privateKeyPem: bootKey.privateKeyPem, publicKey: bootKey.publicKeyOpenssh },
+        })
+        .apply(cloudConfig);
+}
+
+export function systemSettings(spec: Omit<MachineSpec, "hostname">): DeepInput<SystemSettings> {
+    const { adminUser, packages, commands, caCertificates, proxy } = spec;
+    const files = Object.entries(spec.files).map(([path, file]) => [
+        path,
+        { ...file, mode: file.mode ?? defaultMode(file.content) },
+    ]);
+    return { adminUser, packages, commands, caCertificates, proxy, files: Object.fromEntries(files) };
+}
+
+async function defaultMode(content: pulumi.Input<string>): Promise<string> {
+    return (await pulumi.isSecret(pulumi.output(content))) ? "0600" : "0644";
+}

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+report "$(control_plane_errors)"

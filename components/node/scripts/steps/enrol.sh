@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# Runs kubeadm init or join, once.
+if [[ -e $STATE/enrolled ]]; then
+  report "already enrolled"
+  exit
+fi
+activate_kubernetes
+
+# kubeadm cannot resume, so what a failed attempt left is cleared. The node has served nobody yet.
+if [[ -e $STATE/enrolling ]]; then kubeadm reset --force --cri-socket unix:///run/containerd/containerd.sock; fi
+touch "$STATE/enrolling"
+place /etc/kubernetes /etc/cni
+systemctl enable -q --no-reload kubelet.service
+
+# From 1.35 kubeadm refuses cgroup v1, although the kubelet has been told to accept it.
+options=(--config /etc/kubernetes/kubeadm.yaml)
+[[ -e /sys/fs/cgroup/cgroup.controllers ]] || options+=(--ignore-preflight-errors SystemVerification)
+[[ $KUBEADM_VERB == join ]] || options+=(--skip-token-print --skip-phases show-join-command)
+
+if ! kubeadm "$KUBEADM_VERB" "${options[@]}" 2>"$BUNDLE/errors"; then
+  journalctl -n 200 -o cat -u kubelet.service | grep '^E' | tail -n 5 || true
+  control_plane_errors
+  fail "$(<"$BUNDLE/errors")"
+fi
+cat "$BUNDLE/errors"
+mv "$STATE/enrolling" "$STATE/enrolled"
+rm -f /etc/kubernetes/{kubeadm.yaml,discovery.conf}

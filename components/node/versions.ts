@@ -1,0 +1,21 @@
+/** Everything that depends on the Kubernetes minor version. A new minor is one new row. */
+const MINORS = {
+    "1.33": { containerd: "2.2.7", runc: "1.3.6", cniPlugins: "1.9.1" },
+    "1.34": { containerd: "2.2.7", runc: "1.3.6", cniPlugins: "1.9.1" },
+    "1.35": { containerd: "2.2.7", runc: "1.3.6", cniPlugins: "1.9.1" },
+    "1.36": { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1" },
+    "1.37": { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1" },
+};
+
+export type VersionFacts = (typeof MINORS)[keyof typeof MINORS];
+
+export const SUPPORTED_MINORS = Object.keys(MINORS);
+
+/** `1.36` of `1.36.5`. */
+export function minorOf(kubernetesVersion: string): string {
+    return kubernetesVersion.split(".", 2).join(".");
+}
+
+export function factsFor(kubernetesVersion: string): VersionFacts {
+    return MINORS[minorOf(kubernetesVersion) as keyof typeof MINORS];
+}

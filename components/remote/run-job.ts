@@ -1,0 +1,39 @@
+import { buffer } from "node:stream/consumers";
+import { pack } from "tar-stream";
+import { waitFor } from "../engine/wait";
+import { bundleOf, type Job, type NodeFile } from "../node/job";
+import { redact } from "./redact";
+import { connect, execute } from "./ssh";
+import type { SshTarget } from "./target";
+
+/** A machine to run jobs on. */
+export interface Remote {
+    name: string;
+    ssh: SshTarget;
+    /** Text that must not show when a job's log is quoted. */
+    secrets?: string[];
+}
+
+const DIAL_SECONDS = 60;
+
+/**
+ * Runs a job as root and returns what its steps reported. Everything travels on standard input, so that no value
+ * shows in a process list, and lands in memory-backed /run.
+ */
+export async function runJob(remote: Remote, job: Job, dialSeconds = DIAL_SECONDS): Promise<string> {
+    const { name, ssh, secrets = [] } = remote;
+    const client = await waitFor(`SSH on ${name}`, dialSeconds, () => connect(ssh));
+    const unpackAndRun = `d=$(mktemp -d -p /run) && tar -xmpC "$d" && exec bash "$d/run.sh" ${job.steps.join(" ")}`;
+    const command = `${ssh.user === "root" ? "" : "sudo -n "}sh -c '${unpackAndRun}'`;
+    const { exitCode, stdout, stderr } = await execute(client, command, await archive(bundleOf(job)));
+    if (exitCode === 0) return stdout.trim();
+    const reason = exitCode === undefined ? `the connection broke during ${job.steps.join(", ")}` : stderr.trim();
+    throw new Error(`On ${name} (${ssh.host}), ${redact(reason, secrets)}`);
+}
+
+function archive(files: NodeFile[]): Promise<Buffer> {
+    const tar = pack();
+    for (const { path, content, mode } of files) tar.entry({ name: path, mode }, content);
+    tar.finalize();
+    return buffer(tar);
+}
