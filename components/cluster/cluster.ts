@@ -1,6 +1,6 @@
 import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
-import type { GroupPlan } from "../infrastructure/infrastructure";
+import type { AddonOptions, GroupPlan } from "../infrastructure/infrastructure";
 import { kubeconfig } from "../kubernetes/kubeconfig";
 import { InvalidArgumentsError, type Problem } from "../schema/problems";
 import { ControlPlane } from "./control-plane";
@@ -37,7 +37,7 @@ export class Cluster extends pulumi.ComponentResource {
     /** What its parts and add-ons are built on. */
     readonly foundation: Foundation;
     /** The add-ons without which no node becomes Ready. */
-    readonly nodeAddons: pulumi.Resource[] = [];
+    readonly nodeAddons: pulumi.Resource[];
     readonly #pools = new Set<string>();
     readonly #groups: GroupPlan[];
 
@@ -49,6 +49,7 @@ export class Cluster extends pulumi.ComponentResource {
         this.foundation = layFoundation(spec, plan, args.infrastructure, this);
 
         this.controlPlane = new ControlPlane(`${name}-${CONTROL_PLANE}`, this.foundation, child);
+        this.nodeAddons = this.createNodeAddons(name);
         this.pools = Object.fromEntries(
             Object.entries(spec.pools).map(([pool, poolSpec]) => [
                 pool,
@@ -60,7 +61,9 @@ export class Cluster extends pulumi.ComponentResource {
         this.ready = [...this.controlPlane.awaitReady(this.nodeAddons), ...pools.flatMap((pool) => pool.ready)];
         this.provider = this.providerAfter(name, this.ready);
 
-        const { api, pki, guard } = this.foundation;
+        const { api, pki, guard, site } = this.foundation;
+        site.createAddons?.(this.addonOptions(this.provider, this.ready));
+
         this.id = guard.id;
         this.endpoint = api.server;
         this.controlPlaneAddresses = pulumi.all(this.controlPlane.nodes.map((node) => node.address));
@@ -83,6 +86,18 @@ export class Cluster extends pulumi.ComponentResource {
             problems.push(...planProblems({ ...plan, groups: this.#groups }, infrastructure));
         }
         if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);
+    }
+
+    /** They get a provider of their own, since `provider` waits for the readiness that they bring. */
+    private createNodeAddons(name: string): pulumi.Resource[] {
+        const { site } = this.foundation;
+        if (!site.createNodeAddons) return [];
+        const { members } = this.controlPlane;
+        return site.createNodeAddons(this.addonOptions(this.providerAfter(`${name}-early`, members), members));
+    }
+
+    private addonOptions(provider: k8s.Provider, dependsOn: pulumi.Resource[]): AddonOptions {
+        return { parent: this, providers: [provider], deletedWith: this.foundation.guard, dependsOn };
     }
 
     private providerAfter(name: string, dependsOn: pulumi.Resource[]): k8s.Provider {

@@ -1,3 +1,4 @@
+import type * as k8s from "@pulumi/kubernetes";
 import type * as pulumi from "@pulumi/pulumi";
 import type { DeepInput } from "../engine/dynamic-resource";
 import type { SshLogin } from "../remote/target";
@@ -44,6 +45,17 @@ export interface ClusterPlan {
     cni: Cni;
     /** The control plane, then each pool. */
     groups: GroupPlan[];
+    /** What the firewall must let the machines send each other. */
+    traffic: TrafficRule[];
+}
+
+export interface TrafficRule {
+    protocol: "tcp" | "udp" | "icmp";
+    /** The first and the last. */
+    ports?: [number, number];
+    from: Role | "any-node";
+    to: Role | "any-node";
+    purpose: string;
 }
 
 export interface GroupPlan {
@@ -66,7 +78,21 @@ export interface ClusterSite {
     };
     /** Whether a cloud controller initialises the nodes. */
     hasCloudController: boolean;
+    /** The MTU of the machines' network. @default what each machine's interface has */
+    mtu?: pulumi.Input<number>;
     createMachine(name: string, request: NodeRequest, opts: ChildOptions): ProvisionedMachine;
+    /** What nodes need to become Ready, such as a cloud controller. It must run on nodes that are not. */
+    createNodeAddons?(opts: AddonOptions): pulumi.Resource[];
+    /** What can wait for Ready nodes, such as a storage driver. */
+    createAddons?(opts: AddonOptions): pulumi.Resource[];
+}
+
+/** To be given to every add-on. They put it in the right cluster, and spare a destroy from deleting it. */
+export interface AddonOptions {
+    parent: pulumi.Resource;
+    providers: [k8s.Provider];
+    deletedWith: pulumi.Resource;
+    dependsOn: pulumi.Resource[];
 }
 
 export interface MachineRequest {

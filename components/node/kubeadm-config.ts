@@ -61,13 +61,13 @@ export function initConfig(node: Registration, settings: ControlPlaneSettings): 
     );
 }
 
-/** Discovery is by file, which needs neither the public cluster-info nor a wait for its signature. */
-export function joinConfig(node: Registration, token: string, asControlPlane: boolean): string {
+/** The CA and the token come in a kubeconfig, which needs neither the public cluster-info nor a wait for its signature. */
+export function joinConfig(node: Registration, asControlPlane: boolean): string {
     return toYaml({
         apiVersion,
         kind: "JoinConfiguration",
         nodeRegistration: nodeRegistration(node),
-        discovery: { file: { kubeConfigPath: DISCOVERY_KUBECONFIG }, tlsBootstrapToken: token },
+        discovery: { file: { kubeConfigPath: DISCOVERY_KUBECONFIG } },
         ...(asControlPlane && { controlPlane: { localAPIEndpoint: localApiEndpoint(node) } }),
     });
 }

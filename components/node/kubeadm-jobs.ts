@@ -45,10 +45,10 @@ export function initJob(node: NodeSettings, role: ControlPlaneRole): Job {
     return combine(enrolJob("init", node, [initConfigFile(node, role.settings)]), controlPlaneJob(node, role));
 }
 
-export function joinJob(node: NodeSettings, { token, ...cluster }: JoinTicket, role?: ControlPlaneRole): Job {
+export function joinJob(node: NodeSettings, ticket: JoinTicket, role?: ControlPlaneRole): Job {
     const join = enrolJob("join", node, [
-        { path: KUBEADM_CONFIG, content: joinConfig(node, token, role !== undefined), mode: PRIVATE },
-        { path: DISCOVERY_KUBECONFIG, content: kubeconfig({ name: "discovery", ...cluster }) },
+        { path: KUBEADM_CONFIG, content: joinConfig(node, role !== undefined), mode: PRIVATE },
+        { path: DISCOVERY_KUBECONFIG, content: kubeconfig({ name: "discovery", ...ticket }), mode: PRIVATE },
     ]);
     return role ? combine(join, controlPlaneJob(node, role)) : join;
 }

@@ -3,6 +3,7 @@ import { prefixLength } from "../../schema/cidr";
 import type { Problem } from "../../schema/problems";
 import type { ClusterSpec } from "./cluster";
 import { CONTROL_PLANE, type GroupSpec, hostnameOf, ordinalsOf } from "./group";
+import { KUBERNETES_TRAFFIC } from "./traffic";
 
 const NODE_PREFIX_LENGTH = 24;
 
@@ -10,7 +11,15 @@ export function planOf(name: string, spec: ClusterSpec, infrastructure: Infrastr
     const { podCidr, serviceCidr, cni = infrastructure.traits.defaultCni } = spec.network;
     const pools = Object.entries(spec.pools).map(([pool, poolSpec]) => groupPlan(pool, poolSpec));
     const groups = [groupPlan(CONTROL_PLANE, spec.controlPlane), ...pools];
-    return { name, kubernetesVersion: spec.kubernetesVersion, podCidr, serviceCidr, cni, groups };
+    return {
+        name,
+        kubernetesVersion: spec.kubernetesVersion,
+        podCidr,
+        serviceCidr,
+        cni,
+        groups,
+        traffic: KUBERNETES_TRAFFIC,
+    };
 }
 
 export function groupPlan(name: string, spec: GroupSpec): GroupPlan {

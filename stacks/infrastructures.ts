@@ -1,0 +1,16 @@
+import type { z } from "zod";
+import type { Infrastructure } from "../components";
+import { localSchema } from "../components/infrastructure/local/schema";
+
+interface Kind {
+    schema: z.ZodType;
+    /** Loads the infrastructure's code only now, since a cloud's SDK is slow to load and may not be installed. */
+    load(): new (name: string, args: never) => Infrastructure;
+}
+
+/* eslint-disable @typescript-eslint/no-require-imports */
+
+/** What a stack file can name under `infrastructure`. */
+export const INFRASTRUCTURES = {
+    local: { schema: localSchema, load: () => require("../components/infrastructure/local").LocalInfrastructure },
+} satisfies Record<string, Kind>;
