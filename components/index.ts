@@ -1,3 +1,4 @@
+export { HelmRelease, type HelmReleaseArgs } from "./addons/helm/release";
 export { Cluster } from "./cluster/cluster";
 export { ControlPlane } from "./cluster/control-plane";
 export { type ClusterNode, POOL_LABEL } from "./cluster/group";

@@ -33,7 +33,7 @@ export interface InfrastructureTraits {
 }
 
 /** `native` means that the infrastructure routes pod traffic itself. */
-export type Cni = "native" | "none";
+export type Cni = "cilium" | "calico" | "flannel" | "native" | "none";
 
 export type Role = "control-plane" | "worker";
 

@@ -21,7 +21,7 @@ export const networkSchema = z.strictObject({
     /** The DNS domain of Services. @default "cluster.local" */
     dnsDomain: dnsName.default("cluster.local"),
     /** The pod network. With `none`, nodes stay unready until you install one. @default the infrastructure's */
-    cni: z.enum(["native", "none"]).optional(),
+    cni: z.enum(["cilium", "calico", "flannel", "native", "none"]).optional(),
 });
 
 /** Works on unparsed arguments, so that an overlap is reported together with whatever else is wrong. */

@@ -1,3 +1,4 @@
+import { POD_NETWORK_TRAFFIC } from "../../addons/network/traffic";
 import type { ClusterPlan, GroupPlan, Infrastructure } from "../../infrastructure/infrastructure";
 import { prefixLength } from "../../schema/cidr";
 import type { Problem } from "../../schema/problems";
@@ -18,7 +19,7 @@ export function planOf(name: string, spec: ClusterSpec, infrastructure: Infrastr
         serviceCidr,
         cni,
         groups,
-        traffic: KUBERNETES_TRAFFIC,
+        traffic: [...KUBERNETES_TRAFFIC, ...POD_NETWORK_TRAFFIC[cni]],
     };
 }
 

@@ -1,0 +1,30 @@
+import * as pulumi from "@pulumi/pulumi";
+import { isPlainObject } from "../../schema/parse";
+import type { Values } from "./spec";
+
+/**
+ * Merges as Helm does: maps key by key, and anything else by taking the later one. It resolves no more inputs than
+ * it must, so that one secret or unknown value does not hide the others from a diff.
+ */
+export function mergeValues(...layers: (pulumi.Input<Values> | undefined)[]): pulumi.Input<Values> {
+    return layers.reduce<unknown>(merge, {}) as pulumi.Input<Values>;
+}
+
+function merge(under: unknown, over: unknown): unknown {
+    if (over === undefined) return under;
+    if (isMap(under) && isMap(over)) {
+        const [lower, upper] = [new Map(Object.entries(under)), new Map(Object.entries(over))];
+        const keys = new Set([...lower.keys(), ...upper.keys()]);
+        return Object.fromEntries([...keys].map((key) => [key, merge(lower.get(key), upper.get(key))]));
+    }
+    if (![under, over].every((side) => isMap(side) || isPending(side))) return over;
+    return pulumi.all([under, over]).apply(([lower, upper]) => merge(lower, upper));
+}
+
+function isPending(value: unknown): boolean {
+    return pulumi.Output.isInstance(value) || value instanceof Promise;
+}
+
+function isMap(value: unknown): value is Values {
+    return !isPending(value) && isPlainObject(value);
+}
