@@ -56,17 +56,26 @@ export async function startBalancer(request: BalancerRequest): Promise<Socket> {
     await writeRecord(socketFile, { address, port });
     await run(["haproxy", "-c", "-f", config]);
 
-    if (daemon.pid !== undefined) process.kill(daemon.pid, "SIGUSR2");
-    else {
+    const oldWorkers = daemon.pid === undefined ? [] : await workersOf(daemon.pid, { address, port });
+    if (daemon.pid === undefined) {
         if (address !== network.gateway) await ip(network.pid, `address replace ${address}/32 dev ${BRIDGE}`);
         await daemon.start({ enter: inNamespace(network.pid), command: ["haproxy", "-W", "-db", "-f", config] });
     }
     await waitFor("HAProxy to listen", 30, async () => {
-        const pid = daemon.demandPid("HAProxy");
-        const listeners = await run(inNamespace(pid, "ss", "-Hltn", "src", `${address}:${port}`));
-        if (listeners === "") throw new Error(`${address}:${port} is closed`);
+        const master = daemon.demandPid("HAProxy");
+        const workers = await workersOf(master, { address, port });
+        const stale = workers.some((worker) => oldWorkers.includes(worker));
+        // Asked again each time, since HAProxy ignores this while it finishes an earlier reload.
+        if (stale) process.kill(master, "SIGUSR2");
+        if (stale || workers.length === 0) throw new Error(`no new worker listens on ${address}:${port}`);
     });
     return { address, port };
+}
+
+/** The PIDs of the workers that listen on the socket. */
+async function workersOf(master: number, { address, port }: Socket): Promise<number[]> {
+    const listeners = await run(inNamespace(master, "ss", "-Hltnp", "src", `${address}:${port}`));
+    return [...listeners.matchAll(/pid=(\d+)/g)].map(([, pid]) => Number(pid)).filter((pid) => pid !== master);
 }
 
 export function balancerIsRunning({ network, name = DEFAULT_NAME }: BalancerRef): boolean {

@@ -7,7 +7,7 @@ export interface Socket {
 
 /**
  * A backend that is down is checked ten times a second, since `kubeadm init` waits for the first one. A silent one is
- * dropped in about three seconds, and meanwhile costs a connection one second. A slow one is given time, because
+ * dropped in about two seconds, and until then connections move on to another. A slow one is given time, because
  * all hosts share this machine's processors.
  */
 export function haproxyConfig(frontend: Socket, backends: { address: string; port?: number }[]): string {
@@ -21,7 +21,7 @@ listen api
     bind ${frontend.address}:${frontend.port}
     mode tcp
     balance leastconn
-    timeout connect 1s
+    timeout connect 250ms
     timeout check 5s
     timeout client 4h
     timeout server 4h

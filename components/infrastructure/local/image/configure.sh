@@ -16,6 +16,8 @@ chmod +x /usr/sbin/policy-rc.d
 dpkg --purge "$@" </dev/null
 rm /usr/sbin/policy-rc.d
 mkdir -p /var/lib/containerd /var/lib/kubelet
+# Debian's containerd looks here by default, upstream's in /opt/cni/bin.
+ln -sT /opt/cni/bin /usr/lib/cni
 
 # The disk is the machine's, and an image that the kubelet collected could never be pulled again.
 put /etc/kubernetes/kubelet.conf.d/10-image.conf <<'END'
@@ -37,6 +39,12 @@ cloud_config_modules: [timezone, runcmd]
 cloud_final_modules: [package_update_upgrade_install, write_files_deferred, scripts_per_boot, scripts_user]
 END
 
+# A container that ignores SIGTERM would hold up a shutdown for 90 seconds.
+put /etc/systemd/system.conf.d/10-local.conf <<'END'
+[Manager]
+DefaultTimeoutStopSec=5s
+END
+
 rm -f /etc/ssh/ssh_host_* /etc/hostname /etc/resolv.conf /var/lib/dbus/machine-id
 : >/etc/machine-id
 sed -i 's/^hosts:.*/hosts: files myhostname dns/' /etc/nsswitch.conf
@@ -46,3 +54,6 @@ systemctl --quiet set-default multi-user.target
 systemctl --quiet mask {apt-daily,apt-daily-upgrade,fstrim,dpkg-db-backup}.timer console-getty.service \
   systemd-{binfmt,modules-load,pstore}.service proc-sys-fs-binfmt_misc.automount \
   sys-kernel-{debug,tracing,config}.mount dev-hugepages.mount sys-fs-fuse-connections.mount
+# These would redo on every host what the packages have just done, or serve only consoles.
+systemctl --quiet mask ldconfig.service getty-static.service \
+  systemd-{sysusers,journal-catalog-update,update-done,logind}.service

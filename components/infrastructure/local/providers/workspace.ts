@@ -1,6 +1,6 @@
+import { randomBytes } from "node:crypto";
 import { defineProvider } from "../../../engine/provider";
 import { removeNetwork } from "../hosts/network";
-import { randomBytes } from "node:crypto";
 
 export interface WorkspaceInputs {
     nodeCidr: string;
