@@ -50,7 +50,7 @@ export class ControlPlane extends pulumi.ComponentResource {
             "Bootstrap",
             plan.name,
             { first: inputsOf(first), identity: pki.digest, endpoint: foundation.internalEndpoint },
-            { parent: this, dependsOn: [first.machine.setup], ignoreChanges: ["first"] },
+            { parent: this, dependsOn: [first.machine.setup] },
         );
         // Each waits for the one before, since etcd takes one new member, and survives one restart, at a time.
         for (const node of this.nodes) {

@@ -1,5 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { type DeepInput, DynamicResource } from "../engine/dynamic-resource";
+import { withoutStackTraces } from "../engine/without-stack-traces";
 import type { Role } from "../infrastructure/infrastructure";
 import { Machine } from "../machine/machine";
 import type { MachineSpec } from "../machine/spec";
@@ -44,24 +45,27 @@ export function createNodes(group: Group): ClusterNode[] {
 
     return ordinalsOf(pool, group.spec).map((ordinal) => {
         const hostname = hostnameOf(pool, ordinal);
-        const machine = new Machine(
-            `${plan.name}-${hostname}`,
-            {
-                ...settings,
-                infrastructure,
-                hostname,
-                node: {
-                    managementKey,
-                    setup,
-                    provision: (name, request, opts) =>
-                        site.createMachine(
-                            name,
-                            { ...request, role, group: pool, ordinal },
-                            { ...opts, dependsOn: [guard] },
-                        ),
-                },
-            },
-            { parent },
+        const machine = withoutStackTraces(
+            () =>
+                new Machine(
+                    `${plan.name}-${hostname}`,
+                    {
+                        ...settings,
+                        infrastructure,
+                        hostname,
+                        node: {
+                            managementKey,
+                            setup,
+                            provision: (name, request, opts) =>
+                                site.createMachine(
+                                    name,
+                                    { ...request, role, group: pool, ordinal },
+                                    { ...opts, dependsOn: [guard] },
+                                ),
+                        },
+                    },
+                    { parent },
+                ),
         );
         return {
             name: pulumi.output(machine.provisioned.nodeName ?? hostname),
@@ -135,11 +139,14 @@ export function createMember(
     inputs: MemberInputs,
     after: pulumi.Resource[],
 ): pulumi.CustomResource {
-    return new DynamicResource<NodeInputs>("Member", `${foundation.plan.name}-${machine.hostname}`, inputs, {
-        parent: machine,
-        dependsOn: [machine.setup, ...after],
-        deletedWith: foundation.guard,
-    });
+    return withoutStackTraces(
+        () =>
+            new DynamicResource<NodeInputs>("Member", `${foundation.plan.name}-${machine.hostname}`, inputs, {
+                parent: machine,
+                dependsOn: [machine.setup, ...after],
+                deletedWith: foundation.guard,
+            }),
+    );
 }
 
 /** What is done when the group's nodes are Ready. Without a pod network they never are, so joining must do. */

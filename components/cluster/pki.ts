@@ -1,6 +1,7 @@
-import { createHash, createPrivateKey, hkdfSync } from "node:crypto";
+import { createHash } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
 import * as tls from "@pulumi/tls";
+import { deriveSecret } from "../machine/derived-keys";
 
 const AUTHORITY_HOURS = 10 * 8760;
 
@@ -39,7 +40,7 @@ export class Pki extends pulumi.ComponentResource {
         const signer = this.key("service-account", this.forever());
         this.serviceAccount = { publicKey: signer.publicKeyPem, key: signer.privateKeyPem };
         const seed = this.key("encryption", this.forever());
-        this.encryptionKey = seed.privateKeyPem.apply(deriveEncryptionKey);
+        this.encryptionKey = seed.privateKeyPem.apply((pem) => deriveSecret(pem, "secrets at rest").toString("base64"));
         this.digest = pulumi
             .all([
                 this.ca.certificate,
@@ -101,10 +102,4 @@ export class Pki extends pulumi.ComponentResource {
         );
         return { certificate: certPem, key: privateKeyPem };
     }
-}
-
-/** From the key's own bits, so that the result does not depend on how a provider writes PEM. */
-export function deriveEncryptionKey(privateKeyPem: string): string {
-    const { d = "" } = createPrivateKey(privateKeyPem).export({ format: "jwk" });
-    return Buffer.from(hkdfSync("sha256", Buffer.from(d, "base64url"), "", "secrets at rest", 32)).toString("base64");
 }

@@ -12,6 +12,8 @@ export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 export interface Lifecycle<Inputs, Outputs = object> {
     /** Inputs whose change makes it a new resource. The old one is deleted first. */
     replaceOn?: (keyof Inputs & string)[];
+    /** Inputs that matter only to `create`. A change to one is no diff, and the other methods do not get their old values. */
+    createOnly?: (keyof Inputs & string)[];
     /** Reasons why the step from `olds` to `news` cannot be taken. Runs in previews, so `news` may hold `UNKNOWN`. */
     refusals?(olds: Inputs, news: Inputs): string[];
     create(inputs: Inputs): Promise<Outputs | void>;
@@ -33,12 +35,14 @@ export function defineProvider<Inputs extends object, Outputs extends object = o
 ): dynamic.ResourceProvider {
     // `diff` sees only the state, which must say which keys are not inputs for a removed input to be noticed.
     type State = Inputs & Outputs & { outputKeys?: string[] };
+    const without = (keys: string[], properties: object): Properties =>
+        Object.fromEntries(Object.entries(properties).filter(([key]) => !keys.includes(key)));
+    const tracked = (inputs: object): Properties => without(lifecycle.createOnly ?? [], inputs);
+    const inputsOf = ({ outputKeys = [], ...rest }: State): Properties => tracked(without(outputKeys, rest));
     const outputsOf = (state: State): Properties =>
         Object.fromEntries((state.outputKeys ?? []).map((key) => [key, (state as Properties)[key]]));
-    const inputsOf = ({ outputKeys = [], ...rest }: State): Properties =>
-        Object.fromEntries(Object.entries(rest).filter(([key]) => !outputKeys.includes(key)));
     const stateOf = (inputs: Inputs, outputs: object): Properties => ({
-        ...inputs,
+        ...tracked(inputs),
         ...outputs,
         outputKeys: Object.keys(outputs),
     });
@@ -50,7 +54,7 @@ export function defineProvider<Inputs extends object, Outputs extends object = o
         },
         async diff(_id, olds: State, news: State) {
             const replaces = changed<Inputs>(olds, news, lifecycle.replaceOn ?? []);
-            return { changes: !isDeepStrictEqual(inputsOf(olds), { ...news }), replaces, deleteBeforeReplace: true };
+            return { changes: !isDeepStrictEqual(inputsOf(olds), tracked(news)), replaces, deleteBeforeReplace: true };
         },
         async create(inputs: Inputs) {
             return { id: randomUUID(), outs: stateOf(inputs, (await lifecycle.create(inputs)) ?? {}) };
@@ -62,7 +66,7 @@ export function defineProvider<Inputs extends object, Outputs extends object = o
             const found = await lifecycle.read?.(state).catch(withoutStack);
             if (found === "gone") return { id: "" };
             const props = { ...state, ...found };
-            return { id, props, inputs: inputsOf(props) };
+            return { id, props, ...(!isDeepStrictEqual(props, state) && { inputs: inputsOf(props) }) };
         },
         async delete(_id, state: State) {
             await lifecycle.delete?.(state).catch(withoutStack);

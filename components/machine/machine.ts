@@ -14,6 +14,7 @@ import type { SystemSettings } from "../node/system-job";
 import type { SshLogin, SshTarget } from "../remote/target";
 import { parse } from "../schema/parse";
 import { secretsIn } from "../schema/secrets";
+import { type BootKey, deriveBootKey } from "./derived-keys";
 import type { HostKeyInputs, HostKeyOutputs } from "./host-key";
 import type { SetupInputs } from "./setup";
 import { machineSchema, type MachineSpec } from "./spec";
@@ -54,11 +55,7 @@ export class Machine extends pulumi.ComponentResource {
         const child = { parent: this };
 
         const managementKey = node?.managementKey ?? newManagementKey(name, child);
-        const bootKey = new tls.PrivateKey(
-            `${name}-boot`,
-            { algorithm: "ECDSA", ecdsaCurve: "P256" },
-            { ...child, ignoreChanges: ["*"] },
-        );
+        const bootKey = managementKey.privateKeyPem.apply((pem) => deriveBootKey(pem, name));
         const request = { hostname, size, image, userData: userData(spec, managementKey, bootKey) };
         const provisioned = node?.provision(name, request, child) ?? infrastructure.createMachine(name, request, child);
         const login = { ...provisioned.ssh, user: MANAGEMENT_USER, privateKey: managementKey.privateKeyOpenssh };
@@ -67,8 +64,8 @@ export class Machine extends pulumi.ComponentResource {
         const hostKey = new DynamicResource<HostKeyInputs, HostKeyOutputs>(
             "HostKey",
             name,
-            { ...identity, ssh: { ...login, hostKey: bootKey.publicKeyOpenssh } as DeepInput<SshTarget> },
-            { ...child, dependsOn: provisioned.reachableAfter, ignoreChanges: ["name"] },
+            { ...identity, ssh: { ...login, hostKey: pulumi.unsecret(bootKey.publicKey) } as DeepInput<SshTarget> },
+            { ...child, dependsOn: provisioned.reachableAfter },
             ["publicKey"],
         );
 
@@ -97,13 +94,17 @@ export function newManagementKey(name: string, opts: pulumi.CustomResourceOption
     return new tls.PrivateKey(`${name}-ssh`, { algorithm: "ED25519" }, { ...opts, ignoreChanges: ["*"] });
 }
 
-function userData(spec: MachineSpec, managementKey: tls.PrivateKey, bootKey: tls.PrivateKey): pulumi.Output<string> {
+function userData(
+    spec: MachineSpec,
+    managementKey: tls.PrivateKey,
+    bootKey: pulumi.Output<BootKey>,
+): pulumi.Output<string> {
     return pulumi
         .secret({
             hostname: spec.hostname,
             adminUser: spec.adminUser,
             managementPublicKey: managementKey.publicKeyOpenssh,
-            bootKey: { privateKeyPem: bootKey.privateKeyPem, publicKey: bootKey.publicKeyOpenssh },
+            bootKey,
         })
         .apply(cloudConfig);
 }

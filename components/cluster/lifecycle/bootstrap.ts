@@ -7,7 +7,7 @@ import { type NodeInputs, settingsOf } from "./node";
 const PROBE_TIMEOUT_MS = 3000;
 
 export interface BootstrapInputs {
-    /** Where the cluster starts. Later changes to it are ignored. */
+    /** Where the cluster starts. */
     first: NodeInputs & { controlPlane: ControlPlaneRole };
     /** A digest of the authorities and keys. */
     identity: string;
@@ -19,6 +19,7 @@ export interface BootstrapInputs {
  * only join, and a run in which no peer answers fails rather than start an empty cluster.
  */
 export const provider = defineProvider<BootstrapInputs>({
+    createOnly: ["first"],
     refusals(olds, news) {
         const refusals = {
             identity:
