@@ -1,23 +1,29 @@
-import { Cluster, InvalidArgumentsError, type Problem } from "../components";
-import { overlapProblems } from "../components/cluster/spec/network";
-import { tryParse } from "../components/schema/parse";
+import { Cluster, type ClusterArgs, InvalidArgumentsError, type Problem } from "../components";
+import { validateCluster } from "../components/cluster/spec/validate";
 import { INFRASTRUCTURES } from "./infrastructures";
-import { type StackArgs, stackSchema } from "./schema";
+import { KINDS } from "./schema";
+import type { StackFile } from "./stack-file";
 
-export function composeStack(stack: string, args: StackArgs): Cluster {
-    const { name = stack, infrastructure: chosen, ...clusterArgs } = args;
-    const [kind = "", kindArgs] = Object.entries(chosen ?? {})[0] ?? [];
-    const Infrastructure = INFRASTRUCTURES[kind as keyof typeof INFRASTRUCTURES]?.load();
-    const infrastructure = Infrastructure && new Infrastructure(name, kindArgs ?? {});
+/** Makes what a stack file describes, or nothing if it has any problem. */
+export function composeStack(stack: string, file: StackFile): Cluster {
+    const { name = stack, infrastructure, ...settings } = file.args;
+    const kind = KINDS.find((candidate) => infrastructure?.[candidate] !== undefined);
+    const Infrastructure = kind && INFRASTRUCTURES[kind].load();
+    const args = { ...settings, infrastructure: kind && new Infrastructure(String(name), infrastructure[kind] ?? {}) };
+    file.refuseProblems(clusterProblems(name, args, kind));
+    return new Cluster(name, args);
+}
 
-    // The cluster would report most of these too, but not those in the keys that only a stack file has.
-    const problems: Problem[] = tryParse(stack, stackSchema, args).problems;
-    if (problems.length > 0) {
-        const nodeCidrs = infrastructure?.problems.length === 0 ? infrastructure.traits.nodeCidrs : {};
-        throw new InvalidArgumentsError(`stacks/${stack}.yaml`, [
-            ...problems,
-            ...overlapProblems(args.network, nodeCidrs),
-        ]);
+/** What only the cluster can find, such as overlapping ranges, under the keys that it has in a stack file. */
+function clusterProblems(name: string, args: ClusterArgs, kind?: string): Problem[] {
+    try {
+        validateCluster(name, args);
+        return [];
+    } catch (error) {
+        if (!(error instanceof InvalidArgumentsError)) throw error;
+        return error.problems.map(({ path: [first, ...rest], message }) => ({
+            path: [first ?? [], first === "infrastructure" && kind ? kind : [], rest].flat(),
+            message,
+        }));
     }
-    return new Cluster(name, { ...clusterArgs, infrastructure });
 }

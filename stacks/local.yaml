@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=stack.schema.json
 # A cluster in Linux namespaces on this machine. `npm start` brings it up.
 kubernetesVersion: 1.34.3
 infrastructure:

@@ -2,19 +2,26 @@ import { z } from "zod";
 import { clusterSchema } from "../components/cluster/spec/cluster";
 import { INFRASTRUCTURES } from "./infrastructures";
 
-const kinds = Object.entries(INFRASTRUCTURES).map(([kind, { schema }]) => [kind, schema.optional()]);
+type Kinds = typeof INFRASTRUCTURES;
+
+export const KINDS = Object.keys(INFRASTRUCTURES) as (keyof Kinds)[];
+
+const infrastructureShape = Object.fromEntries(
+    KINDS.map((kind) => [kind, INFRASTRUCTURES[kind].schema.optional()]),
+) as {
+    [K in keyof Kinds]: z.ZodOptional<Kinds[K]["schema"]>;
+};
 
 /** A stack file: the arguments of a `Cluster`, with its infrastructure written out. */
 export const stackSchema = z.strictObject({
+    /** Files whose settings this one is laid over, in order, by paths from its own folder. @default [] */
+    extends: z.union([z.string(), z.array(z.string())]).optional(),
     /** The cluster's name. @default the stack's name */
     name: z.string().optional(),
     /** One kind of infrastructure, with its arguments. */
     infrastructure: z
-        .strictObject(Object.fromEntries(kinds))
-        .refine(
-            (given) => Object.keys(given).length === 1,
-            `must hold one of ${Object.keys(INFRASTRUCTURES).join(", ")}`,
-        ),
+        .strictObject(infrastructureShape)
+        .refine((given) => Object.keys(given).length === 1, `must hold exactly one of ${KINDS.join(", ")}`),
     ...clusterSchema.shape,
 });
 

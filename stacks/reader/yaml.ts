@@ -1,0 +1,70 @@
+import { RunError } from "@pulumi/pulumi/errors";
+import { isAlias, isMap, isSeq, LineCounter, type ParsedNode, parseDocument, type Scalar, type YAMLMap } from "yaml";
+import type { Problem } from "../../components/schema/problems";
+import type { MapSetting, Setting } from "./setting";
+
+const MAX_VALUES = 100_000;
+const MAX_DEPTH = 64;
+const MERGE_KEY = "<<";
+
+/** The settings in one file's text. A repeated key goes to `problems`; what leaves nothing to check is thrown. */
+export function parseSettings(file: string, text: string, problems: Problem[]): MapSetting {
+    const lineCounter = new LineCounter();
+    const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
+    // The parser's own errors quote the line, which may hold a password, and its check of keys takes quadratic time.
+    const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false, stringKeys: true });
+    const [error] = [...document.errors, ...document.warnings];
+    if (error) {
+        const cause = error.code === "MULTIPLE_DOCS" ? "a second --- starts another document" : error.message;
+        throw new RunError(`${at(error.pos[0])} is not valid YAML: ${cause}`);
+    }
+
+    const anchors = new Map<string, { setting: Setting; size: number }>();
+    let values = 0;
+
+    function read(node: ParsedNode | null, path: PropertyKey[], place: string): Setting {
+        const before = values;
+        const anchored = isAlias(node) ? anchors.get(node.source) : undefined;
+        values += anchored?.size ?? 1;
+        if (values > MAX_VALUES) throw new RunError(`${file} is over the limit of ${MAX_VALUES} values.`);
+        if (path.length > MAX_DEPTH) throw new RunError(`${place} is nested over the limit of ${MAX_DEPTH} levels.`);
+        if (anchored) return anchored.setting;
+        if (isAlias(node)) {
+            throw new RunError(`${place} refers to no anchor above it in this file. Quote text that starts with *.`);
+        }
+        const setting = readContent(node, path, place);
+        if (node?.anchor) anchors.set(node.anchor, { setting, size: values - before });
+        return setting;
+    }
+
+    function readContent(node: ParsedNode | null, path: PropertyKey[], place: string): Setting {
+        if (isMap(node)) return { kind: "map", at: place, entries: readEntries(node, path) };
+        if (isSeq(node)) {
+            const items = node.items.map((item, index) => read(item, [...path, index], at(item.range[0])));
+            return { kind: "list", at: place, items };
+        }
+        const { value = null, source = "", type, tag } = (node as Scalar | null) ?? {};
+        return { kind: "scalar", at: place, value, typed: source, isGuessed: type === "PLAIN" && !tag };
+    }
+
+    function readEntries(map: YAMLMap.Parsed, path: PropertyKey[]): Map<string, Setting> {
+        const own = new Map<string, Setting>();
+        for (const pair of map.items) {
+            const key = String(pair.key);
+            const first = own.get(key);
+            if (first) problems.push({ path: [...path, key], message: `is set twice, first at ${first.at}` });
+            own.set(key, read(pair.value, [...path, key], at(pair.key.range[0])));
+        }
+        const merge = own.get(MERGE_KEY);
+        own.delete(MERGE_KEY);
+        const merged = (merge?.kind === "list" ? merge.items.toReversed() : merge ? [merge] : []).flatMap((source) => {
+            if (source.kind !== "map") throw new RunError(`${merge?.at}: ${MERGE_KEY} must be given a map, as *name.`);
+            return [...source.entries];
+        });
+        return new Map([...merged, ...own]);
+    }
+
+    const root = read(document.contents, [], file);
+    if (root.kind !== "map") throw new RunError(`${file} must be a map of settings, as stacks/local.yaml is.`);
+    return root;
+}
