@@ -1,11 +1,13 @@
 import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
+import { DynamicResource } from "../engine/dynamic-resource";
 import type { AddonOptions, GroupPlan } from "../infrastructure/infrastructure";
 import { kubeconfig } from "../kubernetes/kubeconfig";
 import { InvalidArgumentsError, type Problem } from "../schema/problems";
 import { ControlPlane } from "./control-plane";
 import { type Foundation, layFoundation } from "./foundation";
 import type { ClusterNode } from "./group";
+import type { TeardownInputs } from "./lifecycle/teardown";
 import { NodePool } from "./node-pool";
 import { CONTROL_PLANE, type PoolSpec } from "./spec/group";
 import { groupPlan, planProblems } from "./spec/plan";
@@ -62,7 +64,8 @@ export class Cluster extends pulumi.ComponentResource {
         this.provider = this.providerAfter(name, this.ready);
 
         const { api, pki, guard, site } = this.foundation;
-        site.createAddons?.(this.addonOptions(this.provider, this.ready));
+        const addons = site.createAddons?.(this.addonOptions(this.provider, this.ready)) ?? [];
+        this.createTeardown(name, addons);
 
         this.id = guard.id;
         this.endpoint = api.server;
@@ -94,6 +97,17 @@ export class Cluster extends pulumi.ComponentResource {
         if (!site.createNodeAddons) return [];
         const { members } = this.controlPlane;
         return site.createNodeAddons(this.addonOptions(this.providerAfter(`${name}-early`, members), members));
+    }
+
+    /** A destroy deletes it before all that it depends on, so the controllers still run when it calls on them. */
+    private createTeardown(name: string, addons: pulumi.Resource[]): void {
+        const { site, api, spec } = this.foundation;
+        if (!site.teardown) return;
+        // Only volumes need the workers. Without them, removing one with `--target-dependents` is no destroy.
+        const forVolumes = site.teardown.deleteVolumes ? [...this.ready, ...addons] : [];
+        const dependsOn = [...this.controlPlane.members, ...this.nodeAddons, ...forVolumes];
+        const opts = { parent: this, dependsOn, ...(spec.protect && { protect: true }) };
+        new DynamicResource<TeardownInputs>("Teardown", name, { api, ...site.teardown }, opts);
     }
 
     private addonOptions(provider: k8s.Provider, dependsOn: pulumi.Resource[]): AddonOptions {

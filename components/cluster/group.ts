@@ -77,8 +77,9 @@ export function createNodes(group: Group): ClusterNode[] {
     });
 }
 
-export function machineSettings({ spec, foundation }: Group): Omit<MachineSpec, "hostname"> {
+export function machineSettings({ role, spec, foundation }: Group): Omit<MachineSpec, "hostname"> {
     const { nodes, network } = foundation.spec;
+    const own = role === "control-plane" ? foundation.site.controlPlaneSetup : undefined;
     const inCluster = [
         foundation.site.endpoint.internalHost,
         ...Object.values(foundation.infrastructure.traits.nodeCidrs),
@@ -92,9 +93,9 @@ export function machineSettings({ spec, foundation }: Group): Omit<MachineSpec, 
         size: spec.size,
         image: spec.image,
         adminUser: nodes.adminUser,
-        packages: [...nodes.packages, ...spec.packages],
-        files: { ...nodes.files, ...spec.files },
-        commands: [...nodes.commands, ...spec.commands],
+        packages: [...(own?.packages ?? []), ...nodes.packages, ...spec.packages],
+        files: { ...own?.files, ...nodes.files, ...spec.files },
+        commands: [...(own?.commands ?? []), ...nodes.commands, ...spec.commands],
         caCertificates: nodes.caCertificates,
         proxy: nodes.proxy && { url: nodes.proxy.url, noProxy: [...nodes.proxy.noProxy, ...inCluster] },
     };

@@ -1,6 +1,7 @@
 import type * as k8s from "@pulumi/kubernetes";
 import type * as pulumi from "@pulumi/pulumi";
 import type { DeepInput } from "../engine/dynamic-resource";
+import type { MachineSpec } from "../machine/spec";
 import type { SshLogin } from "../remote/target";
 import type { Problem } from "../schema/problems";
 
@@ -80,6 +81,13 @@ export interface ClusterSite {
     hasCloudController: boolean;
     /** The MTU of the machines' network. @default what each machine's interface has */
     mtu?: pulumi.Input<number>;
+    /**
+     * Has a destroy first remove the load balancers of Services, and list or delete this CSI driver's volumes.
+     * Give it always or never: dropping it from a living cluster counts as a destroy.
+     */
+    teardown?: { volumeDriver: string; deleteVolumes: boolean };
+    /** What each control plane needs to serve the endpoint. It comes before the user's own. */
+    controlPlaneSetup?: Pick<MachineSpec, "packages" | "files" | "commands">;
     createMachine(name: string, request: NodeRequest, opts: ChildOptions): ProvisionedMachine;
     /** What nodes need to become Ready, such as a cloud controller. It must run on nodes that are not. */
     createNodeAddons?(opts: AddonOptions): pulumi.Resource[];

@@ -6,6 +6,7 @@ export interface Metadata {
     uid: string;
     resourceVersion: string;
     deletionTimestamp?: string;
+    finalizers?: string[];
     labels?: Record<string, string>;
     annotations?: Record<string, string>;
     ownerReferences?: { kind: string }[];
