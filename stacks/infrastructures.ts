@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Infrastructure } from "../components";
 import { localSchema } from "../components/infrastructure/local/schema";
+import { openStackSchema } from "../components/infrastructure/openstack/schema";
 
 interface Kind {
     schema: z.ZodType;
@@ -13,4 +14,8 @@ interface Kind {
 /** What a stack file can name under `infrastructure`. */
 export const INFRASTRUCTURES = {
     local: { schema: localSchema, load: () => require("../components/infrastructure/local").LocalInfrastructure },
+    openstack: {
+        schema: openStackSchema,
+        load: () => require("../components/infrastructure/openstack").OpenStackInfrastructure,
+    },
 } satisfies Record<string, Kind>;
