@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Infrastructure } from "../components";
 import { localSchema } from "../components/infrastructure/local/schema";
 import { openStackSchema } from "../components/infrastructure/openstack/schema";
+import { sshSchema } from "../components/infrastructure/ssh/schema";
 
 interface Kind {
     schema: z.ZodType;
@@ -18,4 +19,5 @@ export const INFRASTRUCTURES = {
         schema: openStackSchema,
         load: () => require("../components/infrastructure/openstack").OpenStackInfrastructure,
     },
+    ssh: { schema: sshSchema, load: () => require("../components/infrastructure/ssh").SshInfrastructure },
 } satisfies Record<string, Kind>;

@@ -3,7 +3,7 @@ import type * as tls from "@pulumi/tls";
 import { DynamicResource } from "../engine/dynamic-resource";
 import type { ClusterPlan, ClusterSite, Infrastructure } from "../infrastructure/infrastructure";
 import type { ApiAccess } from "../kubernetes/api";
-import { newManagementKey } from "../machine/machine";
+import { newManagementKey } from "../machine/access";
 import type { GuardInputs } from "./lifecycle/guard";
 import { Pki } from "./pki";
 import type { ClusterSpec } from "./spec/cluster";

@@ -2,7 +2,7 @@ import type * as k8s from "@pulumi/kubernetes";
 import type * as pulumi from "@pulumi/pulumi";
 import type { DeepInput } from "../engine/dynamic-resource";
 import type { MachineSpec } from "../machine/spec";
-import type { SshLogin } from "../remote/target";
+import type { Credentials, SshLogin } from "../remote/target";
 import type { Problem } from "../schema/problems";
 
 /** A place for machines. It gives a cluster an API endpoint, machines and add-ons, and knows nothing of kubeadm. */
@@ -31,6 +31,8 @@ export interface InfrastructureTraits {
     defaultCni: Cni;
     /** The etcd image tag to use where the default one cannot be pulled. */
     etcdVersion?: string;
+    /** Whether its machines exist already. They then get no user-data, and each brings its own `login`. */
+    machinesExist?: boolean;
 }
 
 /** `native` means that the infrastructure routes pod traffic itself. */
@@ -125,6 +127,8 @@ export interface ProvisionedMachine {
     /** The address at which the other machines reach it. */
     address: pulumi.Output<string>;
     ssh: { host: pulumi.Input<string>; port: pulumi.Input<number>; bastion?: DeepInput<SshLogin> };
+    /** The account and the pinned host key of a machine that exists already. */
+    login?: { [K in keyof Credentials]: pulumi.Input<Credentials[K]> };
     /** What must exist before it is dialled: firewall rules, its place in the load balancer. */
     reachableAfter: pulumi.Resource[];
     /** How a cloud controller knows it. */

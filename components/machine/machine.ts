@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import * as tls from "@pulumi/tls";
+import type * as tls from "@pulumi/tls";
 import type { z } from "zod";
 import { type DeepInput, DynamicResource } from "../engine/dynamic-resource";
 import type {
@@ -9,13 +9,11 @@ import type {
     ProvisionedMachine,
 } from "../infrastructure/infrastructure";
 import { infrastructureProblems } from "../infrastructure/problems";
-import { cloudConfig, MANAGEMENT_USER } from "../node/cloud-init";
 import type { SystemSettings } from "../node/system-job";
-import type { SshLogin, SshTarget } from "../remote/target";
+import type { SshLogin } from "../remote/target";
 import { parse } from "../schema/parse";
 import { secretsIn } from "../schema/secrets";
-import { type BootKey, deriveBootKey } from "./derived-keys";
-import type { HostKeyInputs, HostKeyOutputs } from "./host-key";
+import { bootAccess, givenAccess } from "./access";
 import type { SetupInputs } from "./setup";
 import { machineSchema, type MachineSpec } from "./spec";
 
@@ -40,7 +38,7 @@ export class Machine extends pulumi.ComponentResource {
     readonly address: pulumi.Output<string>;
     /** The public host key to expect, as in `ssh-ed25519 AAAA…`. */
     readonly hostKey: pulumi.Output<string>;
-    /** The library's own login, which has sudo. Its private key is a secret. */
+    /** The login that the library uses, which has sudo. Its private key is a secret. */
     readonly ssh: { [K in keyof SshLogin]: pulumi.Input<SshLogin[K]> } & { bastion?: DeepInput<SshLogin> };
     /** What the infrastructure made. */
     readonly provisioned: ProvisionedMachine;
@@ -54,31 +52,24 @@ export class Machine extends pulumi.ComponentResource {
         const { hostname, size, image } = spec;
         const child = { parent: this };
 
-        const managementKey = node?.managementKey ?? newManagementKey(name, child);
-        const bootKey = managementKey.privateKeyPem.apply((pem) => deriveBootKey(pem, name));
-        const request = { hostname, size, image, userData: userData(spec, managementKey, bootKey) };
+        const adopted = infrastructure.traits.machinesExist || undefined;
+        const access = adopted ? givenAccess() : bootAccess(name, spec, child, node?.managementKey);
+        const request = { hostname, size, image, userData: access.userData };
         const provisioned = node?.provision(name, request, child) ?? infrastructure.createMachine(name, request, child);
-        const login = { ...provisioned.ssh, user: MANAGEMENT_USER, privateKey: managementKey.privateKeyOpenssh };
-        const identity = { name: hostname, machineId: provisioned.id };
-
-        const hostKey = new DynamicResource<HostKeyInputs, HostKeyOutputs>(
-            "HostKey",
-            name,
-            { ...identity, ssh: { ...login, hostKey: pulumi.unsecret(bootKey.publicKey) } as DeepInput<SshTarget> },
-            { ...child, dependsOn: provisioned.reachableAfter },
-            ["publicKey"],
-        );
+        const login = access.loginTo(provisioned);
 
         this.hostname = hostname;
         this.provisioned = provisioned;
         this.address = provisioned.address;
-        this.hostKey = hostKey.output("publicKey");
-        this.ssh = { ...login, hostKey: this.hostKey };
+        this.hostKey = pulumi.output(login.hostKey);
+        this.ssh = { ...provisioned.ssh, ...login };
         this.setup = new DynamicResource<SetupInputs>(
             "Setup",
             name,
             {
-                ...identity,
+                name: hostname,
+                machineId: provisioned.id,
+                adopted,
                 ssh: this.ssh,
                 system: systemSettings(spec),
                 node: node?.setup,
@@ -88,25 +79,6 @@ export class Machine extends pulumi.ComponentResource {
         );
         this.registerOutputs();
     }
-}
-
-export function newManagementKey(name: string, opts: pulumi.CustomResourceOptions): tls.PrivateKey {
-    return new tls.PrivateKey(`${name}-ssh`, { algorithm: "ED25519" }, { ...opts, ignoreChanges: ["*"] });
-}
-
-function userData(
-    spec: MachineSpec,
-    managementKey: tls.PrivateKey,
-    bootKey: pulumi.Output<BootKey>,
-): pulumi.Output<string> {
-    return pulumi
-        .secret({
-            hostname: spec.hostname,
-            adminUser: spec.adminUser,
-            managementPublicKey: managementKey.publicKeyOpenssh,
-            bootKey,
-        })
-        .apply(cloudConfig);
 }
 
 export function systemSettings(spec: Omit<MachineSpec, "hostname">): DeepInput<SystemSettings> {

@@ -24,11 +24,15 @@ export async function runJob(remote: Remote, job: Job, dialSeconds = DIAL_SECOND
     const { name, ssh, secrets = [] } = remote;
     const client = await waitFor(`SSH on ${name}`, dialSeconds, () => connect(ssh));
     const unpackAndRun = `d=$(mktemp -d -p /run) && tar -xmpC "$d" && exec bash "$d/run.sh" ${job.steps.join(" ")}`;
-    const command = `${ssh.user === "root" ? "" : "sudo -n "}sh -c '${unpackAndRun}'`;
+    const command = asRoot(ssh, `sh -c '${unpackAndRun}'`);
     const { exitCode, stdout, stderr } = await execute(client, command, await archive(bundleOf(job)));
     if (exitCode === 0) return stdout.trim();
     const reason = exitCode === undefined ? `the connection broke during ${job.steps.join(", ")}` : stderr.trim();
     throw new Error(`On ${name} (${ssh.host}), ${redact(reason, secrets)}`);
+}
+
+export function asRoot({ user }: SshTarget, command: string): string {
+    return user === "root" ? command : `sudo -n ${command}`;
 }
 
 function archive(files: NodeFile[]): Promise<Buffer> {

@@ -13,12 +13,29 @@ in_container() { [[ -e /run/systemd/container ]]; }
 # Gives a line to the caller.
 report() { echo "$*" >>"$BUNDLE/report"; }
 
+# remember PATH...: on a host that is to be given back, notes how each file was before its first change.
+remember() {
+  local path missing
+  [[ -d $STATE/originals ]] || return 0
+  for path; do
+    if grep -qsxF -- "$path" "$STATE/touched"; then continue; fi
+    if [[ -e $path || -L $path ]]; then cp -a --parents -- "$path" "$STATE/originals"; fi
+    missing=${path%/*}
+    while [[ $missing && ! -e $missing ]]; do
+      echo "$missing" >>"$STATE/new-folders"
+      missing=${missing%/*}
+    done
+    echo "$path" >>"$STATE/touched"
+  done
+}
+
 # write PATH [MODE] <CONTENT: replaces a file at once, and only if it differs. Then `changed` says whether it did.
 CHANGED=
 write() {
   local draft=$BUNDLE/draft
   cat >"$draft"
   if ! cmp -s "$draft" "$1"; then
+    remember "$1"
     install -D -m "${2:-644}" "$draft" "$1.new"
     mv -fT "$1.new" "$1"
     CHANGED=yes

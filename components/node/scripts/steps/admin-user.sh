@@ -25,3 +25,4 @@ done
 for group in "${FORMER_ADMIN_GROUPS[@]}"; do gpasswd -d "$ADMIN_NAME" "$group" || true; done
 write /etc/sudoers.d/pulumi-kubeadm-admin 440 <<<"$ADMIN_NAME ALL=(ALL) NOPASSWD:ALL"
 set_keys "$ADMIN_NAME" "${ADMIN_KEYS[@]}"
+printf '%s\n' "${ADMIN_KEYS[@]}" >"$STATE/admin-keys"

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The user's own files, packages and commands. Files come first, so that one can add a package source.
+remember "${FILE_PATHS[@]}"
 rm -f -- "${DROPPED_FILES[@]}"
 for i in "${!FILE_PATHS[@]}"; do write "${FILE_PATHS[i]}" "${FILE_MODES[i]}" <"$STAGED/user-files/$i"; done
 

@@ -27,6 +27,7 @@ get() {
 
 # put FILE PATH: a program is in place whole or not at all.
 put() {
+  remember "$2"
   install -D -m 755 "$1" "$2.new"
   mv -f "$2.new" "$2"
 }

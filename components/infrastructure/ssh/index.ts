@@ -1,0 +1,2 @@
+export { SshInfrastructure } from "./infrastructure";
+export type { SshInfrastructureArgs } from "./schema";
