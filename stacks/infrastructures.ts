@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Infrastructure } from "../components";
+import { awsSchema } from "../components/infrastructure/aws/schema";
 import { localSchema } from "../components/infrastructure/local/schema";
 import { openStackSchema } from "../components/infrastructure/openstack/schema";
 import { sshSchema } from "../components/infrastructure/ssh/schema";
@@ -14,6 +15,7 @@ interface Kind {
 
 /** What a stack file can name under `infrastructure`. */
 export const INFRASTRUCTURES = {
+    aws: { schema: awsSchema, load: () => require("../components/infrastructure/aws").AwsInfrastructure },
     local: { schema: localSchema, load: () => require("../components/infrastructure/local").LocalInfrastructure },
     openstack: {
         schema: openStackSchema,
