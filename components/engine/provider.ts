@@ -12,8 +12,8 @@ export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 export interface Lifecycle<Inputs, Outputs = object> {
     /** Inputs whose change makes it a new resource. The old one is deleted first. */
     replaceOn?: (keyof Inputs & string)[];
-    /** Inputs that matter only to `create`. A change to one is no diff, and the other methods do not get their old values. */
-    createOnly?: (keyof Inputs & string)[];
+    /** Inputs whose change is no diff. `create` and `update` get their new values; nothing gets their old ones. */
+    untracked?: (keyof Inputs & string)[];
     /** Reasons why the step from `olds` to `news` cannot be taken. Runs in previews, so `news` may hold `UNKNOWN`. */
     refusals?(olds: Inputs, news: Inputs): string[];
     create(inputs: Inputs): Promise<Outputs | void>;
@@ -37,7 +37,7 @@ export function defineProvider<Inputs extends object, Outputs extends object = o
     type State = Inputs & Outputs & { outputKeys?: string[] };
     const without = (keys: string[], properties: object): Properties =>
         Object.fromEntries(Object.entries(properties).filter(([key]) => !keys.includes(key)));
-    const tracked = (inputs: object): Properties => without(lifecycle.createOnly ?? [], inputs);
+    const tracked = (inputs: object): Properties => without(lifecycle.untracked ?? [], inputs);
     const inputsOf = ({ outputKeys = [], ...rest }: State): Properties => tracked(without(outputKeys, rest));
     const outputsOf = (state: State): Properties =>
         Object.fromEntries((state.outputKeys ?? []).map((key) => [key, (state as Properties)[key]]));

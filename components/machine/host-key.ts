@@ -23,7 +23,7 @@ export interface HostKeyOutputs {
  */
 export const provider = defineProvider<HostKeyInputs, HostKeyOutputs>({
     replaceOn: ["machineId"],
-    createOnly: ["name", "ssh"],
+    untracked: ["name", "ssh"],
     async create({ name, ssh }) {
         // Until cloud-init has run, sshd may present the image's key, so here a wrong key is worth another try.
         await waitFor(`${name} to boot`, BOOT_SECONDS, () =>

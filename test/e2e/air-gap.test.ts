@@ -43,7 +43,11 @@ describe("a site with a mirror, a private CA and a proxy", () => {
         mirror = await startMirror(SITE);
         front = await startTlsFront(SITE, ["mirror.test", "registry.test"], mirror.url, project.folder);
         const apt = await startAptRepository(SITE, "nfs-client-sample", project.folder);
-        const proxy = await startProxy(SITE, PROXY_PASSWORD, { "mirror.test": front.port, "registry.test": front.port, "apt.test": apt.port });
+        const proxy = await startProxy(SITE, PROXY_PASSWORD, {
+            "mirror.test": front.port,
+            "registry.test": front.port,
+            "apt.test": apt.port,
+        });
         servers.push(mirror, front, apt, proxy);
 
         const { kubernetes, ...versions } = mirror.versions;
@@ -63,7 +67,10 @@ describe("a site with a mirror, a private CA and a proxy", () => {
     it("refuses a download that does not match its checksum", async () => {
         const mend = mirror.corrupt("/kubelet");
         project.write("site.json", JSON.stringify(site));
-        assert.match(await project.failedUp(), /On bare-1 .* step "download" failed[^]*kubelet does not match .*kubelet\.sha256/);
+        assert.match(
+            await project.failedUp(),
+            /On bare-1 .* step "download" failed[^]*kubelet does not match .*kubelet\.sha256/,
+        );
         mend();
     });
 
@@ -71,22 +78,35 @@ describe("a site with a mirror, a private CA and a proxy", () => {
         mirror.requests.length = 0;
         await project.up();
         assert.deepEqual(await kubectl.readyNodes(), ["bare-1", "control-plane-1"]);
-        assert.deepEqual(mirror.requests.map(({ path }) => path.split("/").at(-1)), ["kubelet.sha256", "kubelet"]);
+        assert.deepEqual(
+            mirror.requests.map(({ path }) => path.split("/").at(-1)),
+            ["kubelet.sha256", "kubelet"],
+        );
         assert.equal(await onHost("bare-1", "command -v containerd"), "/usr/local/bin/containerd");
         await kubectl.startPod("web", { nodeName: "bare-1" });
         assert.equal(await kubectl.run("logs", "web"), "web");
     });
 
     it("asks the image mirror for images, through the proxy", async () => {
-        await kubectl.run("run", "pull", "--image=example.org/team/app:1", `--overrides={"spec":{"nodeName":"bare-1"}}`);
-        await waitFor("a pull", 60, async () => assert.match(front.requests.join("\n"), /^registry\.test\/v2\/cache\/team\/app\/manifests\/1/m));
+        await kubectl.run(
+            "run",
+            "pull",
+            "--image=example.org/team/app:1",
+            `--overrides={"spec":{"nodeName":"bare-1"}}`,
+        );
+        await waitFor("a pull", 60, async () =>
+            assert.match(front.requests.join("\n"), /^registry\.test\/v2\/cache\/team\/app\/manifests\/1/m),
+        );
     });
 
     it("installs packages on a plain machine, waiting for both of apt's locks", async () => {
         const hold = (file: string, seconds: number) =>
             `systemd-run python3 -c "import fcntl, time; f = open('${file}', 'w'); fcntl.lockf(f, fcntl.LOCK_EX); time.sleep(${seconds}); open('/tmp/held-${seconds}', 'w')"`;
         await onHost("tools", `${hold("/var/lib/apt/lists/lock", 15)}; ${hold("/var/lib/dpkg/lock-frontend", 20)}`);
-        project.write("site.json", JSON.stringify({ ...site, tools: { ...site.tools, packages: ["nfs-client-sample"] } }));
+        project.write(
+            "site.json",
+            JSON.stringify({ ...site, tools: { ...site.tools, packages: ["nfs-client-sample"] } }),
+        );
         assert.deepEqual(await project.up(), ["update Setup tools"]);
         await onHost("tools", "ls /usr/share/nfs-client-sample /tmp/held-15 /tmp/held-20");
     });
@@ -95,9 +115,15 @@ describe("a site with a mirror, a private CA and a proxy", () => {
         const { network } = await findHost("tools");
         await startHost({ network, name: "outsider", userData: "#cloud-config\n{}" });
         // Its owner installs the runtime. Here it is copied from a node.
-        const runtime = await onHost("control-plane-1", "tar -cz /etc/containerd/config.toml /etc/systemd/system/{containerd,kubelet}.service /usr/local/sbin/block-metadata /usr/local/bin/kube* 2>/dev/null | base64 -w0");
+        const runtime = await onHost(
+            "control-plane-1",
+            "tar -cz /etc/containerd/config.toml /etc/systemd/system/{containerd,kubelet}.service /usr/local/sbin/block-metadata /usr/local/bin/kube* 2>/dev/null | base64 -w0",
+        );
         await waitFor("systemd", 60, () =>
-            onHost("outsider", `echo ${runtime} | base64 -d | tar -xzC /; sysctl -w net.ipv4.ip_forward=1; systemctl daemon-reload; systemctl start containerd`),
+            onHost(
+                "outsider",
+                `echo ${runtime} | base64 -d | tar -xzC /; sysctl -w net.ipv4.ip_forward=1; systemctl daemon-reload; systemctl start containerd`,
+            ),
         );
         const join = await onHost("control-plane-1", "kubeadm token create --ttl 1h --print-join-command");
         await onHost("outsider", join);

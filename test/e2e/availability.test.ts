@@ -28,17 +28,27 @@ describe("three control planes", () => {
         await project.up();
 
         kubectl = await project.kubectl();
-        assert.deepEqual(await kubectl.readyNodes(), ["control-plane-1", "control-plane-2", "control-plane-3", "general-1"]);
+        assert.deepEqual(await kubectl.readyNodes(), [
+            "control-plane-1",
+            "control-plane-2",
+            "control-plane-3",
+            "general-1",
+        ]);
         assert.equal((await listHosts((await findHost("general-1")).network)).length, 4);
         const { members } = JSON.parse(await etcdctl("control-plane-1", "member list -w json"));
-        assert.deepEqual(members.map((member) => member.isLearner ?? false), [false, false, false]);
+        assert.deepEqual(
+            members.map((member) => member.isLearner ?? false),
+            [false, false, false],
+        );
         assert.deepEqual(await project.preview(), []);
     });
 
     it("keep the API writable when the first is lost", async () => {
         await kubectl.run("create", "configmap", "before");
         await pullThePlug("control-plane-1");
-        await waitFor("a write", 60, () => kubectl.run("label", "--request-timeout=5s", "--overwrite", "configmap", "before", "after=yes"));
+        await waitFor("a write", 60, () =>
+            kubectl.run("label", "--request-timeout=5s", "--overwrite", "configmap", "before", "after=yes"),
+        );
         assert.equal((await kubectl.get("configmap", "before")).metadata.labels.after, "yes");
     });
 

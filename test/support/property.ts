@@ -3,7 +3,16 @@ import fc from "fast-check";
 /** Seeded and short, so that a failure repeats and the suite stays quick. */
 export const QUICK = { seed: 20270102, numRuns: 100 };
 
-const TRICKY = [..."'\"`$\\#:;&|<>(){}[]!*?~%@,=- \n\r\t\u0085\u2028\ufeff\x7f", "$(id)", "${x}", "---", "no", "1.30", "é", "😀"];
+const TRICKY = [
+    ..."'\"`$\\#:;&|<>(){}[]!*?~%@,=- \n\r\t\u0085\u2028\ufeff\x7f",
+    "$(id)",
+    "${x}",
+    "---",
+    "no",
+    "1.30",
+    "é",
+    "😀",
+];
 
 /** Text that is special to a shell or to YAML, mixed with any other. It holds no NUL. */
 export const hostileText = fc

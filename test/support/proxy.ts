@@ -11,12 +11,18 @@ export async function startProxy(address: string, password: string, routes: Reco
         const { hostname, pathname } = new URL(incoming.url);
         const port = portFor(hostname, incoming.headers);
         if (!port) return void response.writeHead(403).end();
-        request({ host: address, port, path: pathname }, (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers))).end();
+        request({ host: address, port, path: pathname }, (reply) =>
+            reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+        ).end();
     }).on("connect", (incoming, client) => {
         const port = portFor(incoming.url.split(":")[0], incoming.headers);
         if (!port) return void client.end("HTTP/1.1 403 Forbidden\r\n\r\n");
         const upstream = connect(port, address, () => client.write("HTTP/1.1 200 OK\r\n\r\n"));
-        client.on("error", () => upstream.destroy()).pipe(upstream).on("error", () => client.destroy()).pipe(client);
+        client
+            .on("error", () => upstream.destroy())
+            .pipe(upstream)
+            .on("error", () => client.destroy())
+            .pipe(client);
     });
     await once(server.listen(3128, address), "listening");
     return { url: `http://site:${password}@${address}:3128`, close: () => server.close().closeAllConnections() };

@@ -19,7 +19,9 @@ export async function startTlsFront(address: string, names: string[], target: st
     const requests: string[] = [];
     const server = createTlsServer({ key: readFileSync(keyFile), cert: caCertificate }, (incoming, response) => {
         requests.push(incoming.headers.host + incoming.url);
-        request(target + incoming.url, (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers))).end();
+        request(target + incoming.url, (reply) =>
+            reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+        ).end();
     });
     return { ...(await listen(server, address)), caCertificate, requests };
 }
@@ -32,7 +34,10 @@ export async function startAptRepository(address: string, name: string, folder: 
     await run("dpkg-deb", ["--build", join(folder, name)]);
     const deb = readFileSync(join(folder, `${name}.deb`));
     const digest = createHash("sha256").update(deb).digest("hex");
-    const files = { "package.deb": deb, Packages: `${control}Filename: package.deb\nSize: ${deb.length}\nSHA256: ${digest}\n` };
+    const files = {
+        "package.deb": deb,
+        Packages: `${control}Filename: package.deb\nSize: ${deb.length}\nSHA256: ${digest}\n`,
+    };
     const server = createServer((incoming, response) => {
         const file = files[incoming.url.split("/").at(-1)];
         response.writeHead(file ? 200 : 404).end(file);

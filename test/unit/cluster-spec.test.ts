@@ -14,7 +14,8 @@ const infrastructure = {
     checkCluster: () => [],
 } as unknown as Infrastructure;
 
-const validate = (args: object, name = "prod") => validateCluster(name, { kubernetesVersion: "1.36.5", infrastructure, ...args });
+const validate = (args: object, name = "prod") =>
+    validateCluster(name, { kubernetesVersion: "1.36.5", infrastructure, ...args });
 
 function problemsOf(args: object, name?: string): Record<string, string> {
     try {
@@ -29,7 +30,10 @@ describe("a cluster's arguments", () => {
     it("need only a version and an infrastructure", () => {
         const { spec, plan } = validate({ kubernetesVersion: "v1.33.0" });
         assert.equal(spec.kubernetesVersion, "1.33.0");
-        assert.deepEqual(plan.groups.map((group) => group.hostnames), [["control-plane-1"]]);
+        assert.deepEqual(
+            plan.groups.map((group) => group.hostnames),
+            [["control-plane-1"]],
+        );
     });
 
     it("are all judged at once", () => {
@@ -40,7 +44,14 @@ describe("a cluster's arguments", () => {
             pools: { Web: { count: 1 }, db: { cuont: 1, labels: { tier: "no spaces" }, taints: ["a:Never"] } },
         };
         assert.deepEqual(Object.keys(problemsOf(args, "My.Cluster")).sort(), [
-            ...["controlPlane.count", "kubernetesVersion", "name", "network.podCidr", "network.serviceCidr", "pools.Web"],
+            ...[
+                "controlPlane.count",
+                "kubernetesVersion",
+                "name",
+                "network.podCidr",
+                "network.serviceCidr",
+                "pools.Web",
+            ],
             ...["pools.db.count", "pools.db.cuont", "pools.db.labels.tier", "pools.db.taints[0]"],
         ]);
     });
@@ -50,8 +61,16 @@ describe("a cluster's arguments", () => {
         [{ kubernetesVersion: "1.36" }, "kubernetesVersion", /full version/],
         [{ infrastructure: undefined }, "infrastructure", /is required/],
         [{ network: { podCidr: "10.244.0.1/16" } }, "network.podCidr", /10\.244\.0\.0\/16/],
-        [{ network: { serviceCidr: "10.10.8.0/24" } }, "network.serviceCidr", /overlaps infrastructure.*nodeCidr \(10\.10\.0\.0\/20\)/],
-        [{ network: { podCidr: "10.244.0.0/23" }, ...pool({ count: 2 }) }, "network.podCidr", /for 2 nodes, but the cluster has 3/],
+        [
+            { network: { serviceCidr: "10.10.8.0/24" } },
+            "network.serviceCidr",
+            /overlaps infrastructure.*nodeCidr \(10\.10\.0\.0\/20\)/,
+        ],
+        [
+            { network: { podCidr: "10.244.0.0/23" }, ...pool({ count: 2 }) },
+            "network.podCidr",
+            /for 2 nodes, but the cluster has 3/,
+        ],
         [{ pools: { "control-plane": { count: 1 } } }, "pools.control-plane", /name of the control plane/],
         [pool({ count: 1e9 }), "pools.web.count", /at most 1000/],
         [pool({ retired: ["wbe-1"] }), "pools.web.retired[0]", /such as web-2/],
@@ -59,18 +78,37 @@ describe("a cluster's arguments", () => {
         [pool({ kubelet: { "max-pods": 10 } }), "pools.web.kubelet.max-pods", /such as maxPods/],
         [pool({ packages: ["--force-yes"] }), "pools.web.packages[0]", /package name/],
         [pool({ files: { "/etc/../x": { content: "" } } }), 'pools.web.files["/etc/../x"]', /absolute path/],
-        [pool({ files: { "/x": { content: "x".repeat(2 ** 20 + 1) } } }), 'pools.web.files["/x"].content', /over 1 MiB/],
-        [{ controlPlane: { apiServer: { args: { "--v": "2" } } } }, "controlPlane.apiServer.args.--v", /without its dashes/],
-        [{ controlPlane: { etcd: { args: { "data-dir": "/x" } } } }, "controlPlane.etcd.args.data-dir", /set by the cluster/],
-        [{ nodes: { adminUser: { sshKeys: [`${SSH_KEY}\n${SSH_KEY}`] } } }, "nodes.adminUser.sshKeys[0]", /one public key/],
+        [
+            pool({ files: { "/x": { content: "x".repeat(2 ** 20 + 1) } } }),
+            'pools.web.files["/x"].content',
+            /over 1 MiB/,
+        ],
+        [
+            { controlPlane: { apiServer: { args: { "--v": "2" } } } },
+            "controlPlane.apiServer.args.--v",
+            /without its dashes/,
+        ],
+        [
+            { controlPlane: { etcd: { args: { "data-dir": "/x" } } } },
+            "controlPlane.etcd.args.data-dir",
+            /set by the cluster/,
+        ],
+        [
+            { nodes: { adminUser: { sshKeys: [`${SSH_KEY}\n${SSH_KEY}`] } } },
+            "nodes.adminUser.sshKeys[0]",
+            /one public key/,
+        ],
         [{ nodes: { caCertificates: "./ca.pem" } }, "nodes.caCertificates", /PEM text/],
     ];
     for (const [args, path, message] of cases) {
-        it(`say that ${path} ${message}`, () => assert.match(problemsOf(args)[path] ?? JSON.stringify(problemsOf(args)), message));
+        it(`say that ${path} ${message}`, () =>
+            assert.match(problemsOf(args)[path] ?? JSON.stringify(problemsOf(args)), message));
     }
 
     it("never have their values repeated where those could be secret", () => {
-        const problems = problemsOf({ nodes: { proxy: { url: "user:hunter22@proxy" }, adminUser: { sshKeys: ["hunter22"] } } });
+        const problems = problemsOf({
+            nodes: { proxy: { url: "user:hunter22@proxy" }, adminUser: { sshKeys: ["hunter22"] } },
+        });
         assert.equal(Object.keys(problems).length, 2);
         assert.doesNotMatch(JSON.stringify(problems), /hunter22/);
     });
@@ -84,13 +122,21 @@ describe("a cluster's arguments", () => {
 describe("the names of a pool's nodes", () => {
     it("lose only the retired one when the count falls with it", () => {
         fc.assert(
-            fc.property(fc.integer({ min: 1, max: 30 }), fc.uniqueArray(fc.integer({ min: 1, max: 40 })), fc.nat(), (count, gone, pick) => {
-                const retired = gone.map((ordinal) => `web-${ordinal}`);
-                const before = ordinalsOf("web", { count, retired });
-                const leaving = before[pick % count];
-                const after = ordinalsOf("web", { count: count - 1, retired: [...retired, `web-${leaving}`] });
-                assert.deepEqual(after, before.filter((ordinal) => ordinal !== leaving));
-            }),
+            fc.property(
+                fc.integer({ min: 1, max: 30 }),
+                fc.uniqueArray(fc.integer({ min: 1, max: 40 })),
+                fc.nat(),
+                (count, gone, pick) => {
+                    const retired = gone.map((ordinal) => `web-${ordinal}`);
+                    const before = ordinalsOf("web", { count, retired });
+                    const leaving = before[pick % count];
+                    const after = ordinalsOf("web", { count: count - 1, retired: [...retired, `web-${leaving}`] });
+                    assert.deepEqual(
+                        after,
+                        before.filter((ordinal) => ordinal !== leaving),
+                    );
+                },
+            ),
             QUICK,
         );
     });

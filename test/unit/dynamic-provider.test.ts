@@ -7,7 +7,7 @@ import { PermanentError, waitFor } from "../../components/engine/wait";
 describe("a dynamic provider", () => {
     const provider = defineProvider<Record<string, unknown>, { made: number }>({
         replaceOn: ["machine"],
-        createOnly: ["key"],
+        untracked: ["key"],
         create: async () => ({ made: 1 }),
     });
     const inputs = { machine: "a", key: "k", labels: { tier: "web" } };
@@ -33,16 +33,23 @@ describe("a dynamic provider", () => {
 
 describe("a wait", () => {
     it("ends at its limit with the last reason", async () => {
-        await assert.rejects(waitFor("rain", 0.1, () => Promise.reject(new Error("dry"))), /after 0.1 s waiting for rain: dry/);
+        await assert.rejects(
+            waitFor("rain", 0.1, () => Promise.reject(new Error("dry"))),
+            /after 0.1 s waiting for rain: dry/,
+        );
     });
 
     it("ends at once on a permanent failure", async () => {
-        await assert.rejects(waitFor("rain", 600, () => Promise.reject(new PermanentError("desert"))), /^Error: desert$/);
+        await assert.rejects(
+            waitFor("rain", 600, () => Promise.reject(new PermanentError("desert"))),
+            /^Error: desert$/,
+        );
     });
 });
 
 describe("turns within a group", () => {
-    const member = (name: string, group: string, maxUnavailable: number) => ({ name, api: { server: "s" }, rollout: { group, maxUnavailable } }) as never;
+    const member = (name: string, group: string, maxUnavailable: number) =>
+        ({ name, api: { server: "s" }, rollout: { group, maxUnavailable } }) as never;
 
     it("disturb at most maxUnavailable nodes at once", async () => {
         let [busy, peak] = [0, 0];

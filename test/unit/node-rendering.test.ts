@@ -22,7 +22,11 @@ describe("values for node scripts", () => {
         fc.assert(
             fc.property(hostileText, fc.array(hostileText), (text, list) => {
                 const script = `${shellVariables({ TEXT: text, LIST: list })} printf '%s\\0' "$TEXT" "\${LIST[@]}"`;
-                const printed = execFileSync("bash", [], { input: script, encoding: "utf8", env: { ...process.env, LC_ALL: "C" } });
+                const printed = execFileSync("bash", [], {
+                    input: script,
+                    encoding: "utf8",
+                    env: { ...process.env, LC_ALL: "C" },
+                });
                 assert.deepEqual(printed.split("\0").slice(0, -1), [text, ...list]);
             }),
             QUICK,
@@ -48,7 +52,13 @@ describe("user-data", () => {
         const rendered = cloudConfig(bootSettings);
         const { users, ssh_keys, ssh_pwauth } = parse(rendered, YAML_1_1);
         assert.ok(rendered.startsWith("#cloud-config\n") && rendered.length < 2048);
-        assert.deepEqual(users.map((user) => [user.name, user.groups]), [["pulumi", undefined], ["ops", ["adm"]]]);
+        assert.deepEqual(
+            users.map((user) => [user.name, user.groups]),
+            [
+                ["pulumi", undefined],
+                ["ops", ["adm"]],
+            ],
+        );
         assert.deepEqual([Object.keys(ssh_keys), ssh_pwauth], [["ecdsa_private", "ecdsa_public"], false]);
     });
 
@@ -76,7 +86,12 @@ describe("kubeadm's configuration", () => {
 
     it("turns on encryption, auditing, OIDC and the verification of kubelets", () => {
         const flags = apiServerFlags({});
-        for (const flag of ["encryption-provider-config", "audit-log-path", "kubelet-certificate-authority", "oidc-ca-file"]) {
+        for (const flag of [
+            "encryption-provider-config",
+            "audit-log-path",
+            "kubelet-certificate-authority",
+            "oidc-ca-file",
+        ]) {
             assert.match(flags[flag], /^\//, flag);
         }
         assert.equal(flags["oidc-groups-prefix"], "oidc:");
@@ -86,7 +101,9 @@ describe("kubeadm's configuration", () => {
     it("lets a user's flag override a default, and survive the kubelet's expansion of $", () => {
         fc.assert(
             fc.property(hostileText, (value) => {
-                const expanded = apiServerFlags({ profiling: value }).profiling.replace(/\$(\$|\(.*?\))/g, (_, rest) => (rest === "$" ? "$" : "!"));
+                const expanded = apiServerFlags({ profiling: value }).profiling.replace(/\$(\$|\(.*?\))/g, (_, rest) =>
+                    rest === "$" ? "$" : "!",
+                );
                 assert.equal(expanded, value);
             }),
             QUICK,
@@ -105,7 +122,9 @@ describe("downloads", () => {
     it("come from upstream, or from the same path under a mirror", () => {
         const upstream = downloadsFor("1.36.5", "arm64");
         assert.equal(upstream.kubelet.url, "https://dl.k8s.io/release/v1.36.5/bin/linux/arm64/kubelet");
-        for (const [name, { url }] of Object.entries(downloadsFor("1.36.5", "arm64", {}, "http://mirror.test/files/"))) {
+        for (const [name, { url }] of Object.entries(
+            downloadsFor("1.36.5", "arm64", {}, "http://mirror.test/files/"),
+        )) {
             assert.equal(url, upstream[name].url.replace("https://", "http://mirror.test/files/"));
         }
     });

@@ -19,7 +19,7 @@ export interface BootstrapInputs {
  * only join, and a run in which no peer answers fails rather than start an empty cluster.
  */
 export const provider = defineProvider<BootstrapInputs>({
-    createOnly: ["first"],
+    untracked: ["first"],
     refusals(olds, news) {
         const refusals = {
             identity:

@@ -11,7 +11,7 @@ import { reconfigure } from "./reconfigure";
 /** A machine's membership of a cluster: it joins, follows its settings, and leaves. */
 export const provider = defineProvider<NodeInputs>({
     replaceOn: ["machineId"],
-    createOnly: ["cniConfig", "internalServer"],
+    untracked: ["ssh", "secrets", "cniConfig", "internalServer"],
     refusals(olds, news) {
         return olds.controlPlane && olds.machineId !== news.machineId
             ? [`This would replace the machine of ${olds.name}, and this release does not replace control planes.`]

@@ -12,7 +12,7 @@ export type HostOutputs = Pick<Host, "address" | "podRange">;
 
 export const provider = defineProvider<HostInputs, HostOutputs>({
     replaceOn: ["network", "hostname", "balanced"],
-    createOnly: ["userData"],
+    untracked: ["userData", "image", "archives", "podCidr"],
     // What a killed run left under this name was never handed to anyone, so `startHost` may replace it.
     async create({ archives, ...request }) {
         const { address, podRange } = await startHost({ ...request, imageArchives: archives.map(archivePath) });
