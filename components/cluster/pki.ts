@@ -26,6 +26,8 @@ export class Pki extends pulumi.ComponentResource {
      * as long as the authority, and is kept only in the state, where the authority's key is too.
      */
     readonly automation: Credential;
+    /** The public halves. */
+    readonly #lastingKeys: pulumi.Output<string>[] = [];
 
     constructor(
         private readonly name: string,
@@ -37,18 +39,12 @@ export class Pki extends pulumi.ComponentResource {
         this.etcdCa = this.authority("etcd-ca", "etcd-ca");
         this.frontProxyCa = this.authority("front-proxy-ca", "front-proxy-ca");
 
-        const signer = this.key("service-account", this.forever());
+        const signer = this.lastingKey("service-account");
         this.serviceAccount = { publicKey: signer.publicKeyPem, key: signer.privateKeyPem };
-        const seed = this.key("encryption", this.forever());
+        const seed = this.lastingKey("encryption");
         this.encryptionKey = seed.privateKeyPem.apply((pem) => deriveSecret(pem, "secrets at rest").toString("base64"));
         this.digest = pulumi
-            .all([
-                this.ca.certificate,
-                this.etcdCa.certificate,
-                this.frontProxyCa.certificate,
-                signer.publicKeyPem,
-                seed.publicKeyPem,
-            ])
+            .all([...this.#lastingKeys, this.ca.certificate, this.etcdCa.certificate, this.frontProxyCa.certificate])
             .apply((parts) => createHash("sha256").update(parts.join("")).digest("hex"));
 
         const hours = args.adminCertificateHours;
@@ -66,8 +62,14 @@ export class Pki extends pulumi.ComponentResource {
         return new tls.PrivateKey(`${this.name}-${purpose}`, { algorithm: "ECDSA", ecdsaCurve: "P256" }, opts);
     }
 
+    private lastingKey(purpose: string): tls.PrivateKey {
+        const key = this.key(purpose, this.forever());
+        this.#lastingKeys.push(key.publicKeyPem);
+        return key;
+    }
+
     private authority(purpose: string, commonName: string): Credential {
-        const { privateKeyPem } = this.key(purpose, this.forever());
+        const { privateKeyPem } = this.lastingKey(purpose);
         const { certPem } = new tls.SelfSignedCert(
             `${this.name}-${purpose}`,
             {

@@ -32,8 +32,11 @@ put() {
   mv -f "$2.new" "$2"
 }
 
-# wanted PROGRAM PINNED_VERSION
-wanted() { ! has "$1" || [[ $2 && " $("$1" --version 2>&1) " != *[\ v]"$2"[!0-9]* ]]; }
+# wanted PROGRAM PINNED_VERSION: not every build knows its own version, so what was installed here is noted too.
+wanted() {
+  has "$1" || return 0
+  [[ $2 && $(cat "$STATE/version-${1##*/}" 2>/dev/null) != "$2" && " $("$1" --version 2>&1) " != *[\ v]"$2"[!0-9]* ]]
+}
 
 kubernetes_program() {
   local path=/opt/kubernetes/$KUBERNETES_VERSION/$1
@@ -48,12 +51,14 @@ containerd_programs() {
   tar -xzf "$folder/containerd" -C "$folder" bin
   touch "$STATE/containerd-stale"
   for program in containerd-shim-runc-v2 ctr containerd; do put "$folder/bin/$program" "/usr/local/bin/$program"; done
+  echo "$PINNED_CONTAINERD" >"$STATE/version-containerd"
 }
 
 runc_program() {
   wanted runc "$PINNED_RUNC" || return 0
   fetch runc
   put "$folder/runc" /usr/local/sbin/runc
+  echo "$PINNED_RUNC" >"$STATE/version-runc"
 }
 
 cni_plugins() {
@@ -63,6 +68,7 @@ cni_plugins() {
   tar -xzf "$folder/cniPlugins" -C "$folder/cni"
   mv "$folder/cni/portmap" "$folder"
   for plugin in "$folder"/cni/* "$folder/portmap"; do put "$plugin" "/opt/cni/bin/${plugin##*/}"; done
+  echo "$PINNED_CNI_PLUGINS" >"$STATE/version-portmap"
 }
 
 jobs=()
