@@ -1,14 +1,8 @@
 import { createHash } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
-import * as tls from "@pulumi/tls";
+import type * as tls from "@pulumi/tls";
 import { deriveSecret } from "../machine/derived-keys";
-
-const AUTHORITY_HOURS = 10 * 8760;
-
-export interface Credential {
-    certificate: pulumi.Output<string>;
-    key: pulumi.Output<string>;
-}
+import { AUTHORITY_HOURS, type Credential, issue, newAuthority, newKey } from "./certificates";
 
 /** A cluster's identity, made before any machine, so that no credential ever has to be fetched from one. */
 export class Pki extends pulumi.ComponentResource {
@@ -58,50 +52,19 @@ export class Pki extends pulumi.ComponentResource {
         return { parent: this, ignoreChanges: ["*"], ...(this.args.protect && { protect: true }) };
     }
 
-    private key(purpose: string, opts: pulumi.CustomResourceOptions): tls.PrivateKey {
-        return new tls.PrivateKey(`${this.name}-${purpose}`, { algorithm: "ECDSA", ecdsaCurve: "P256" }, opts);
-    }
-
     private lastingKey(purpose: string): tls.PrivateKey {
-        const key = this.key(purpose, this.forever());
+        const key = newKey(`${this.name}-${purpose}`, this.forever());
         this.#lastingKeys.push(key.publicKeyPem);
         return key;
     }
 
     private authority(purpose: string, commonName: string): Credential {
-        const { privateKeyPem } = this.lastingKey(purpose);
-        const { certPem } = new tls.SelfSignedCert(
-            `${this.name}-${purpose}`,
-            {
-                privateKeyPem,
-                subject: { commonName },
-                isCaCertificate: true,
-                setSubjectKeyId: true,
-                allowedUses: ["cert_signing", "crl_signing", "digital_signature"],
-                validityPeriodHours: AUTHORITY_HOURS,
-            },
-            this.forever(),
-        );
-        return { certificate: certPem, key: privateKeyPem };
+        return newAuthority(`${this.name}-${purpose}`, commonName, this.forever(), this.lastingKey(purpose));
     }
 
     private client(user: string, group: string, validityPeriodHours: number, earlyRenewalHours: number): Credential {
-        const name = `${this.name}-${user}`;
-        const { privateKeyPem } = this.key(user, { parent: this });
         const subject = { commonName: `pulumi-kubeadm-${user}`, organization: group };
-        const { certRequestPem } = new tls.CertRequest(name, { privateKeyPem, subject }, { parent: this });
-        const { certPem } = new tls.LocallySignedCert(
-            name,
-            {
-                certRequestPem,
-                caCertPem: this.ca.certificate,
-                caPrivateKeyPem: this.ca.key,
-                allowedUses: ["digital_signature", "client_auth"],
-                validityPeriodHours,
-                earlyRenewalHours,
-            },
-            { parent: this },
-        );
-        return { certificate: certPem, key: privateKeyPem };
+        const request = { subject, use: "client_auth", validityPeriodHours, earlyRenewalHours } as const;
+        return issue(`${this.name}-${user}`, this.ca, request, { parent: this });
     }
 }

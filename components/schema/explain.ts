@@ -1,6 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
-import type { Problem } from "./problems";
+import { type Problem, under } from "./problems";
 
 const TYPE_NAMES: Record<string, string> = {
     string: "text",
@@ -40,6 +40,11 @@ export function problemsOf(issues: z.core.$ZodIssue[]): Problem[] {
     return issues.flatMap((issue): Problem[] => {
         const { path } = issue;
         if (issue.code === "invalid_key") return issue.issues.map(({ message }) => ({ path, message }));
+        if (issue.code === "invalid_union") {
+            // The alternative that was meant is the one whose complaints are about something inside the value.
+            const meant = issue.errors.map(problemsOf).find((problems) => problems.some((one) => one.path.length > 0));
+            if (meant) return under(path, meant);
+        }
         if (issue.code !== "unrecognized_keys") return [{ path, message: issue.message }];
         const messages = issue.message.split("\n");
         return issue.keys.map((key, index) => ({ path: [...path, key], message: messages[index] ?? issue.message }));
