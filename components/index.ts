@@ -1,4 +1,8 @@
 export { HelmRelease, type HelmReleaseArgs } from "./addons/helm/release";
+export { TasCertificates } from "./addons/tas/certificates";
+export { withTasPolicy } from "./addons/tas/opt-in";
+export { TasPolicy, type TasPolicyArgs } from "./addons/tas/policy";
+export { TelemetryAwareScheduling, type TelemetryAwareSchedulingArgs } from "./addons/tas/tas";
 export { Cluster } from "./cluster/cluster";
 export { ControlPlane } from "./cluster/control-plane";
 export { type ClusterNode, POOL_LABEL } from "./cluster/group";

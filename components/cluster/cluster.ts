@@ -1,5 +1,8 @@
 import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
+import { TasCertificates } from "../addons/tas/certificates";
+import { tasOf, withTasExtender } from "../addons/tas/in-cluster";
+import { TelemetryAwareScheduling } from "../addons/tas/tas";
 import { DynamicResource } from "../engine/dynamic-resource";
 import type { AddonOptions, GroupPlan } from "../infrastructure/infrastructure";
 import { kubeconfig } from "../kubernetes/kubeconfig";
@@ -34,6 +37,8 @@ export class Cluster extends pulumi.ComponentResource {
     readonly nodes: ClusterNode[];
     readonly controlPlane: ControlPlane;
     readonly pools: Record<string, NodePool>;
+    /** There if the option of the same name is on. */
+    readonly telemetryAwareScheduling?: TelemetryAwareScheduling;
     /** Done when all of `nodes` are Ready. */
     readonly ready: pulumi.Resource[];
     /** What its parts and add-ons are built on. */
@@ -48,7 +53,9 @@ export class Cluster extends pulumi.ComponentResource {
         super("kubeadm:index:Cluster", name, {}, opts);
         const child = { parent: this };
         this.#groups = [...plan.groups];
-        this.foundation = layFoundation(spec, plan, args.infrastructure, this);
+        const tas = tasOf(spec);
+        const certificates = tas && new TasCertificates(`${name}-tas`, child);
+        this.foundation = layFoundation(withTasExtender(spec, certificates), plan, args.infrastructure, this);
 
         this.controlPlane = new ControlPlane(`${name}-${CONTROL_PLANE}`, this.foundation, child);
         this.nodeAddons = this.createNodeAddons(name);
@@ -66,6 +73,13 @@ export class Cluster extends pulumi.ComponentResource {
         const { api, pki, guard, site } = this.foundation;
         const addons = site.createAddons?.(this.addonOptions(this.provider, this.ready)) ?? [];
         this.createTeardown(name, addons);
+        this.telemetryAwareScheduling =
+            tas &&
+            new TelemetryAwareScheduling(
+                `${name}-tas`,
+                { ...tas, certificates, kubernetesVersion: spec.kubernetesVersion },
+                this.addonOptions(this.provider, this.ready),
+            );
 
         this.id = guard.id;
         this.endpoint = api.server;

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { tasSchema } from "../../addons/tas/spec";
 import { minorOf, SUPPORTED_MINORS } from "../../node/versions";
+import { switchable } from "../../schema/switchable";
 import { controlPlaneSchema } from "./control-plane";
 import { poolName, poolSchema } from "./group";
 import { networkSchema } from "./network";
@@ -27,6 +29,8 @@ export const clusterSchema = z.strictObject({
     pools: z.record(poolName, poolSchema).default({}),
     /** What every node gets. */
     nodes: nodesSchema.prefault({}),
+    /** Places the pods that opt in by their nodes' metrics. See docs/tas.md. @default false */
+    telemetryAwareScheduling: switchable(tasSchema).default(false),
     /** How long the certificate in `kubeconfig` lasts. `pulumi up` renews it in its last third. @default 8760 */
     adminCertificateHours: z.int().min(1, "must be at least 1").default(8760),
     /** Makes Pulumi refuse to delete the cluster or its keys. Nodes can still be removed. @default false */

@@ -1,4 +1,5 @@
 import { POD_NETWORK_TRAFFIC } from "../../addons/network/traffic";
+import { tasTraffic } from "../../addons/tas/in-cluster";
 import type { ClusterPlan, GroupPlan, Infrastructure } from "../../infrastructure/infrastructure";
 import { prefixLength } from "../../schema/cidr";
 import type { Problem } from "../../schema/problems";
@@ -19,7 +20,7 @@ export function planOf(name: string, spec: ClusterSpec, infrastructure: Infrastr
         serviceCidr,
         cni,
         groups,
-        traffic: [...KUBERNETES_TRAFFIC, ...POD_NETWORK_TRAFFIC[cni]],
+        traffic: [...KUBERNETES_TRAFFIC, ...POD_NETWORK_TRAFFIC[cni], ...tasTraffic(spec)],
     };
 }
 

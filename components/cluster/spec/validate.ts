@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { tasProblems } from "../../addons/tas/in-cluster";
 import type { ClusterPlan, Infrastructure } from "../../infrastructure/infrastructure";
 import { infrastructureProblems } from "../../infrastructure/problems";
 import { shortName } from "../../schema/names";
@@ -34,7 +35,7 @@ export function validateCluster(
     ]);
 
     const plan = planOf(name, spec, infrastructure);
-    const problems = planProblems(plan, infrastructure);
+    const problems = [...planProblems(plan, infrastructure), ...tasProblems(spec)];
     if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);
     return { spec, plan };
 }
