@@ -1,5 +1,4 @@
 export { HelmRelease, type HelmReleaseArgs } from "./addons/helm/release";
-export { TasCertificates } from "./addons/tas/certificates";
 export { withTasPolicy } from "./addons/tas/opt-in";
 export { TasPolicy, type TasPolicyArgs } from "./addons/tas/policy";
 export { TelemetryAwareScheduling, type TelemetryAwareSchedulingArgs } from "./addons/tas/tas";

@@ -19,7 +19,7 @@ describe("Telemetry Aware Scheduling", () => {
         scheduleonmetric: { rules: [{ metricname: "load", operator: "LessThan" }] },
         dontschedule: { rules: [above(70)] },
         deschedule: { rules: [above(90)] },
-        labeling: { rules: [50, 70].map((target) => ({ ...above(target), labels: [`heat=over-${target}`] })) },
+        labeling: { rules: [70, 50].map((target) => ({ ...above(target), labels: [`heat=over-${target}`] })) },
     };
     const write = (telemetryAwareScheduling: unknown) =>
         project.writeStack({

@@ -26,7 +26,7 @@ const argsSchema = tasSchema.extend({
 });
 
 export interface TelemetryAwareSchedulingArgs extends z.input<typeof argsSchema> {
-    /** For schedulers that must be configured before their cluster exists. @default its own */
+    /** Given by a `Cluster`, whose schedulers need them before TAS can exist. @default its own */
     certificates?: TasCertificates;
 }
 
