@@ -97,7 +97,12 @@ describe("Telemetry Aware Scheduling on three live control planes", () => {
 
     it("is not trusted by the schedulers once it has a certificate from another authority", async () => {
         const { urn } = (await alone.resources()).find(({ urn }) => urn.endsWith("PrivateKey::tas-ca"));
-        await alone.up("--replace", urn, "--replace", urn.replace(/privateKey:PrivateKey/, "selfSignedCert:SelfSignedCert"));
+        await alone.up(
+            "--replace",
+            urn,
+            "--replace",
+            urn.replace(/privateKey:PrivateKey/, "selfSignedCert:SelfSignedCert"),
+        );
         await submit(kubectl, "untrusted", "cool");
         await pendingBecause(kubectl, "untrusted", /certificate signed by unknown authority/);
     });

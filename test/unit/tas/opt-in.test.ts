@@ -26,7 +26,9 @@ describe("withTasPolicy", () => {
     it("narrows every term of an affinity, keeps all labels, and leaves its argument alone", () => {
         const word = fc.stringMatching(/^[a-z]{1,6}$/);
         const expression = fc.record({ key: word, operator: fc.constant("Exists") });
-        const terms = fc.array(fc.record({ matchExpressions: fc.array(expression, { minLength: 1 }) }), { minLength: 1 });
+        const terms = fc.array(fc.record({ matchExpressions: fc.array(expression, { minLength: 1 }) }), {
+            minLength: 1,
+        });
         const property = fc.property(fc.dictionary(word, word), terms, (labels, nodeSelectorTerms) => {
             const nodeAffinity = { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } };
             const given = { metadata: { labels }, spec: { containers: [], affinity: { nodeAffinity } } };
