@@ -18,7 +18,8 @@ import (
 type mapping func(provider *tfbridge.ProviderInfo) error
 
 var mappings = map[string]mapping{
-	"tls": mapTLS,
+	"openstack": mapOpenStack,
+	"tls":       mapTLS,
 }
 
 func main() {
