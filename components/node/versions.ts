@@ -1,10 +1,45 @@
 /** Everything that depends on the Kubernetes minor version. A new minor is one new row. */
 const MINORS = {
-    "1.33": { containerd: "2.2.7", runc: "1.3.6", cniPlugins: "1.9.1", descheduler: "0.33.0" },
-    "1.34": { containerd: "2.2.7", runc: "1.3.6", cniPlugins: "1.9.1", descheduler: "0.34.0" },
-    "1.35": { containerd: "2.2.7", runc: "1.3.6", cniPlugins: "1.9.1", descheduler: "0.35.1" },
-    "1.36": { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", descheduler: "0.36.0" },
-    "1.37": { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", descheduler: "0.36.0" },
+    "1.33": {
+        containerd: "2.2.7",
+        runc: "1.3.6",
+        cniPlugins: "1.9.1",
+        descheduler: "0.33.0",
+        openStack: "1.33.1",
+        cinderChart: "2.33.1",
+    },
+    "1.34": {
+        containerd: "2.2.7",
+        runc: "1.3.6",
+        cniPlugins: "1.9.1",
+        descheduler: "0.34.0",
+        openStack: "1.34.1",
+        cinderChart: "2.34.3",
+    },
+    "1.35": {
+        containerd: "2.2.7",
+        runc: "1.3.6",
+        cniPlugins: "1.9.1",
+        descheduler: "0.35.1",
+        openStack: "1.35.0",
+        cinderChart: "2.35.0",
+    },
+    "1.36": {
+        containerd: "2.3.4",
+        runc: "1.4.3",
+        cniPlugins: "1.9.1",
+        descheduler: "0.36.0",
+        openStack: "1.36.0",
+        cinderChart: "2.36.0",
+    },
+    "1.37": {
+        containerd: "2.3.4",
+        runc: "1.4.3",
+        cniPlugins: "1.9.1",
+        descheduler: "0.36.0",
+        openStack: "1.36.0",
+        cinderChart: "2.36.0",
+    },
 };
 
 export type VersionFacts = (typeof MINORS)[keyof typeof MINORS];

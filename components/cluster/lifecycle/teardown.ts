@@ -54,12 +54,14 @@ export async function tearDown(
     tell = console.warn,
 ): Promise<void> {
     const api = new KubernetesApi(inputs.api);
-    const volumes = await waitFor("the API", seconds.answer, () => volumesOf(api, inputs)).catch((error: Error) =>
-        tell(
-            `${error.message}. Load balancers and volumes that the cluster made stay in the cloud: delete them there.`,
-        ),
+    const volumes = await waitFor("the API", seconds.answer, () => volumesOf(api, inputs)).catch(
+        (error: Error) => error,
     );
-    if (!volumes) return;
+    if (volumes instanceof Error) {
+        return tell(
+            `${volumes.message}. Load balancers and volumes that the cluster made stay in the cloud: delete them there.`,
+        );
+    }
 
     const isDoomed = ({ spec }: Volume): boolean =>
         inputs.deleteVolumes && spec.persistentVolumeReclaimPolicy === "Delete" && spec.claimRef !== undefined;

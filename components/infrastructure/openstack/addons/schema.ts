@@ -19,7 +19,7 @@ export const credentialsSchema = z
         /** Keystone's URL. Required. */
         authUrl: input(httpUrl).optional(),
         /** @default the operator's region, or else the first in the catalog */
-        regionName: optionalText,
+        regionName: input(text.optional()).optional(),
         /** The user, unless `userId` is given. */
         username: optionalText,
         /** In place of `username` and its domain. */
@@ -45,13 +45,15 @@ export const credentialsSchema = z
         /** The application credential's secret. Kept secret. */
         applicationCredentialSecret: optionalText,
         /** The authorities of the cloud's certificates, as PEM. @default the operator's, or else the image's */
-        caCert: input(certificates).optional(),
+        caCert: input(certificates.optional()).optional(),
         /** Accepts any certificate. @default the operator's setting, or else false */
-        insecure: input(z.boolean()).optional(),
+        insecure: input(z.boolean().optional()).optional(),
     })
     .superRefine(
         (credentials, context) => {
-            for (const { field, why } of missingCredentials(credentials)) {
+            // A field that was refused has no value here, but is not missing.
+            const refused = Object.fromEntries(context.issues.map(({ path }) => [path?.[0], true]));
+            for (const { field, why } of missingCredentials({ ...credentials, ...refused })) {
                 context.addIssue({ code: "custom", path: [field], message: `is required ${why}` });
             }
         },

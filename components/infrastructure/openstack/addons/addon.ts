@@ -1,0 +1,56 @@
+import { Secret } from "@pulumi/kubernetes/core/v1/secret";
+import * as pulumi from "@pulumi/pulumi";
+import { z } from "zod";
+import { kubernetesVersion } from "../../../cluster/spec/cluster";
+import type { DeepInput } from "../../../engine/dynamic-resource";
+import { input } from "../../../schema/input";
+import { shortName } from "../../../schema/names";
+import { InvalidArgumentsError } from "../../../schema/problems";
+import type { Credentials } from "../api/credentials";
+import { configFiles, type Sections } from "./cloud-conf";
+import { cloudControllerShape, type CloudControllerSpec, credentialsSchema } from "./schema";
+
+export const NAMESPACE = "kube-system";
+
+/** What both add-ons must be told. */
+export const addonShape = {
+    /** The cluster's version, which picks the add-on's. */
+    kubernetesVersion,
+    /** Marks what it makes in the cloud. It must be unique in the project, and never change. */
+    clusterName: input(shortName(80)),
+    /** How it logs in. */
+    credentials: credentialsSchema,
+    /** Where a server learns about itself. */
+    metadata: cloudControllerShape.metadata,
+} satisfies z.ZodRawShape;
+
+/** The options of an add-on's resources. It refuses to fall back on the operator's current kubectl context. */
+export function childOptions(
+    subject: string,
+    parent: pulumi.Resource,
+    { dependsOn, deletedWith }: pulumi.ComponentResourceOptions,
+): Pick<pulumi.CustomResourceOptions, "parent" | "provider" | "dependsOn" | "deletedWith"> {
+    const provider = parent.getProvider("kubernetes:core/v1:Secret");
+    if (provider) return { parent, provider, dependsOn, deletedWith };
+    throw new InvalidArgumentsError(subject, [{ path: ["options"], message: "must hold a Kubernetes provider" }]);
+}
+
+/** The name of a Secret with cloud.conf. New content gets a new name, which restarts the pods that mount it. */
+export function createConfig(
+    name: string,
+    spec: { credentials: DeepInput<Credentials>; metadata: CloudControllerSpec["metadata"] },
+    sections: DeepInput<Sections>,
+    opts: pulumi.CustomResourceOptions,
+): pulumi.Output<string> {
+    const { searchOrder, requestTimeoutSeconds } = spec.metadata;
+    const Metadata = { "search-order": searchOrder.join(","), "request-timeout": duration(requestTimeoutSeconds) };
+    const stringData = pulumi
+        .secret({ credentials: spec.credentials, sections })
+        .apply((known) => configFiles(known.credentials, { ...(known.sections as Sections), Metadata }));
+    const args = { metadata: { namespace: NAMESPACE }, immutable: true, stringData };
+    return new Secret(name, args, { ...opts, replaceOnChanges: ["stringData"] }).metadata.name;
+}
+
+export function duration(seconds: number | undefined): string | undefined {
+    return seconds === undefined ? undefined : `${seconds}s`;
+}

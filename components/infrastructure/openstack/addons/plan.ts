@@ -1,0 +1,81 @@
+import type * as pulumi from "@pulumi/pulumi";
+import type { z } from "zod";
+import { DynamicResource } from "../../../engine/dynamic-resource";
+import type { ChildOptions, ClusterPlan, ClusterSite } from "../../infrastructure";
+import type { Ground } from "../ground";
+import type { CredentialInputs, CredentialOutputs } from "../providers/credential";
+import { CINDER_DRIVER, CinderCsi } from "./cinder";
+import { OpenStackCloudController } from "./cloud-controller";
+import type { CloudControllerSpec, credentialsSchema } from "./schema";
+
+type Addons = Pick<ClusterSite, "createNodeAddons" | "createAddons" | "teardown">;
+type ClusterCredentials = z.input<typeof credentialsSchema>;
+
+/** The add-ons that an infrastructure brings, set to its network, and what they need before the cluster exists. */
+export function planAddons(
+    plan: ClusterPlan,
+    id: pulumi.Output<string>,
+    ground: Ground,
+    opts: ChildOptions,
+): Addons & { prerequisites: pulumi.Resource[] } {
+    const { enabled: hasController, ...controller } = ground.spec.cloudController;
+    const { enabled: hasStorage, deleteVolumesOnDestroy, ...storage } = ground.spec.storage;
+    // The controller finds load balancers by name, so two clusters of one name would take over each other's.
+    const clusterName = id.apply((uuid) => `${plan.name}-${uuid.slice(0, 8)}`);
+
+    const { authUrl, regionName, caCert, insecure } = ground.survey.facts.cloud;
+    const given = ground.spec.credentials && { regionName, caCert, insecure, ...ground.spec.credentials };
+    const made =
+        !given && (hasController || hasStorage) ? createCredential(plan.name, clusterName, ground, opts) : undefined;
+    const credentials: ClusterCredentials = given ?? {
+        ...{ authUrl: authUrl as pulumi.Output<string>, regionName, caCert, insecure },
+        applicationCredentialId: made?.output("credentialId"),
+        applicationCredentialSecret: made?.output("secret"),
+    };
+    ground.survey.addCluster(given);
+
+    const common = { kubernetesVersion: plan.kubernetesVersion, clusterName, credentials };
+    const controllerArgs = { ...common, ...controller, loadBalancer: loadBalancerOf(ground) };
+    // Without a pod network, the driver's pods cannot start during this run.
+    const storageArgs = { ...common, ...storage, metadata: controller.metadata, wait: plan.cni !== "none" };
+    return {
+        prerequisites: made ? [made] : [],
+        teardown: { volumeDriver: CINDER_DRIVER, deleteVolumes: deleteVolumesOnDestroy },
+        ...(hasController && {
+            createNodeAddons: (addon) => [
+                new OpenStackCloudController(`${plan.name}-openstack`, controllerArgs, addon),
+            ],
+        }),
+        ...(hasStorage && { createAddons: (addon) => [new CinderCsi(`${plan.name}-cinder`, storageArgs, addon)] }),
+    };
+}
+
+function createCredential(
+    resourceName: string,
+    name: pulumi.Input<string>,
+    ground: Ground,
+    opts: ChildOptions,
+): DynamicResource<CredentialInputs, CredentialOutputs> {
+    const { selection, facts } = ground.survey;
+    const keystone = facts.cloud.apply(({ authUrl, caCert, insecure }) => ({ authUrl, caCert, insecure }));
+    return new DynamicResource<CredentialInputs, CredentialOutputs>(
+        "OpenstackCredential",
+        resourceName,
+        { name, selection, keystone },
+        { parent: opts.parent, dependsOn: ground.options(opts).dependsOn, additionalSecretOutputs: ["secret"] },
+        ["credentialId", "secret"],
+    );
+}
+
+function loadBalancerOf({ spec, survey, subnetId }: Ground): CloudControllerSpec["loadBalancer"] {
+    const { api, externalNetwork, cloudController } = spec;
+    const external = externalNetwork
+        ? { floatingNetworkId: survey.facts.apply((facts) => facts.external?.id ?? externalNetwork) }
+        : { internal: true };
+    return {
+        ...(api.loadBalancer === "none" ? { enabled: false } : { provider: api.loadBalancer }),
+        subnetId,
+        ...external,
+        ...cloudController.loadBalancer,
+    };
+}
