@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { releaseListSchema } from "../components/addons/helm/spec";
 import { clusterSchema } from "../components/cluster/spec/cluster";
 import { INFRASTRUCTURES } from "./infrastructures";
 
@@ -23,6 +24,8 @@ export const stackSchema = z.strictObject({
         .strictObject(infrastructureShape)
         .refine((given) => Object.keys(given).length === 1, `must hold exactly one of ${KINDS.join(", ")}`),
     ...clusterSchema.shape,
+    /** Helm releases, by name. @default {} */
+    releases: releaseListSchema.default({}),
 });
 
 export type StackArgs = z.input<typeof stackSchema>;

@@ -3,6 +3,9 @@ import * as pulumi from "@pulumi/pulumi";
 import { TasCertificates } from "../addons/tas/certificates";
 import { tasOf, withTasExtender } from "../addons/tas/in-cluster";
 import { TelemetryAwareScheduling } from "../addons/tas/tas";
+import { createMetricsServer } from "../addons/metrics-server";
+import { hasChart } from "../addons/network/charts";
+import { createPodNetwork } from "../addons/network/pod-network";
 import { DynamicResource } from "../engine/dynamic-resource";
 import type { AddonOptions, GroupPlan } from "../infrastructure/infrastructure";
 import { kubeconfig } from "../kubernetes/kubeconfig";
@@ -80,6 +83,7 @@ export class Cluster extends pulumi.ComponentResource {
                 { ...tas, certificates, kubernetesVersion: spec.kubernetesVersion },
                 this.addonOptions(this.provider, this.ready),
             );
+        createMetricsServer(this.foundation, this.addonOptions(this.provider, this.ready));
 
         this.id = guard.id;
         this.endpoint = api.server;
@@ -107,10 +111,12 @@ export class Cluster extends pulumi.ComponentResource {
 
     /** They get a provider of their own, since `provider` waits for the readiness that they bring. */
     private createNodeAddons(name: string): pulumi.Resource[] {
-        const { site } = this.foundation;
-        if (!site.createNodeAddons) return [];
+        const { site, plan } = this.foundation;
+        if (!site.createNodeAddons && !hasChart(plan.cni)) return [];
         const { members } = this.controlPlane;
-        return site.createNodeAddons(this.addonOptions(this.providerAfter(`${name}-early`, members), members));
+        const opts = this.addonOptions(this.providerAfter(`${name}-early`, members), members);
+        const podNetwork = hasChart(plan.cni) ? [createPodNetwork(plan.cni, this.foundation, opts)] : [];
+        return [...podNetwork, ...(site.createNodeAddons?.(opts) ?? [])];
     }
 
     /** A destroy deletes it before all that it depends on, so the controllers still run when it calls on them. */

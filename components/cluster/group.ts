@@ -104,7 +104,9 @@ export function machineSettings({ role, spec, foundation }: Group): Omit<Machine
 export function runtimeSettings({ role, foundation }: Group): DeepInput<RuntimeSettings> {
     const { kubernetesVersion, nodes } = foundation.spec;
     const { versions, mirrors, metadataAddresses } = nodes;
-    return { kubernetesVersion, versions, mirrors, blockedFromPods: role === "worker" ? metadataAddresses : [] };
+    const helm = role === "control-plane" && foundation.spec.controlPlane.helmClient;
+    const blockedFromPods = role === "worker" ? metadataAddresses : [];
+    return { kubernetesVersion, versions, mirrors, blockedFromPods, ...(helm && { helmVersion: helm.version }) };
 }
 
 export function memberInputs(

@@ -29,6 +29,8 @@ export interface InfrastructureTraits {
     nodeCidrs: Record<string, string>;
     /** The pod network of a cluster that names none. */
     defaultCni: Cni;
+    /** Its machines cannot pull images, so optional add-ons are off unless asked for. @default false */
+    offline?: boolean;
     /** The etcd image tag to use where the default one cannot be pulled. */
     etcdVersion?: string;
     /** Whether its machines exist already. They then get no user-data, and each brings its own `login`. */

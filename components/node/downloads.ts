@@ -16,7 +16,7 @@ export interface Download {
 
 export type Downloads = Record<(typeof KUBERNETES_PROGRAMS)[number] | keyof RuntimeVersions, Download>;
 
-/** Every file that a node fetches. A mirror holds each as `<mirror>/<host>/<path>`. */
+/** Every file that each node fetches. A mirror holds each as `<mirror>/<host>/<path>`. */
 export function downloadsFor(
     kubernetesVersion: string,
     architecture: string,
@@ -25,10 +25,9 @@ export function downloadsFor(
 ): Downloads {
     const facts = factsFor(kubernetesVersion);
     const { containerd = facts.containerd, runc = facts.runc, cniPlugins = facts.cniPlugins } = pinned;
-    const root = mirror?.replace(/\/+$/, "") ?? "https:/";
+    const root = rootOf(mirror);
     const release = (repository: string, version: string): string =>
         `${root}/github.com/${repository}/releases/download/v${version}`;
-    const checked = (url: string, suffix: string): Download => ({ url, checksumUrl: url + suffix });
     const kubernetes = (program: string): Download =>
         checked(`${root}/dl.k8s.io/release/v${kubernetesVersion}/bin/linux/${architecture}/${program}`, ".sha256");
 
@@ -50,4 +49,17 @@ export function downloadsFor(
             ".sha256",
         ),
     };
+}
+
+/** The Helm client, which control planes get if asked. */
+export function helmDownload(version: string, architecture: string, mirror?: string): Download {
+    return checked(`${rootOf(mirror)}/get.helm.sh/helm-v${version}-linux-${architecture}.tar.gz`, ".sha256sum");
+}
+
+function rootOf(mirror?: string): string {
+    return mirror?.replace(/\/+$/, "") ?? "https:/";
+}
+
+function checked(url: string, suffix: string): Download {
+    return { url, checksumUrl: url + suffix };
 }

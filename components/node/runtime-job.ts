@@ -1,4 +1,4 @@
-import { downloadsFor, type RuntimeVersions } from "./downloads";
+import { downloadsFor, helmDownload, type RuntimeVersions } from "./downloads";
 import { type Job, type NodeFile, nodeScript } from "./job";
 
 /** What makes a machine ready to become a node. */
@@ -9,17 +9,24 @@ export interface RuntimeSettings {
     mirrors: { files?: string; images: Record<string, string> };
     /** Addresses that pods on it may not reach, unless they use the host's network. */
     blockedFromPods: string[];
+    /** Present if it is to have the Helm client. */
+    helmVersion?: string;
 }
 
 /** Replaced on the node, which alone knows its architecture. */
 const ARCHITECTURE = "@ARCH@";
 
-export function runtimeJob({ kubernetesVersion, versions, mirrors, blockedFromPods }: RuntimeSettings): Job {
-    const downloads = downloadsFor(kubernetesVersion, ARCHITECTURE, versions, mirrors.files);
+export function runtimeJob(settings: RuntimeSettings): Job {
+    const { kubernetesVersion, versions, mirrors, blockedFromPods, helmVersion = "" } = settings;
+    const downloads = {
+        ...downloadsFor(kubernetesVersion, ARCHITECTURE, versions, mirrors.files),
+        ...(helmVersion && { helm: helmDownload(helmVersion, ARCHITECTURE, mirrors.files) }),
+    };
     return {
         steps: ["kernel", "download", "services"],
         values: {
             KUBERNETES_VERSION: kubernetesVersion,
+            HELM_VERSION: helmVersion,
             PINNED_CONTAINERD: versions.containerd ?? "",
             PINNED_RUNC: versions.runc ?? "",
             PINNED_CNI_PLUGINS: versions.cniPlugins ?? "",

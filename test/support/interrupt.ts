@@ -7,10 +7,16 @@ import { type Project, PULUMI } from "./project";
 import { run } from "./run";
 
 /**
- * Starts `pulumi up` and ends it `delayMs` after it prints a line that matches `at`: with Ctrl-C, or by killing the
- * engine and its plugins, after which Pulumi's own commands clear the lock and the pending operations.
+ * Starts `pulumi up` and ends it after a line that matches `at` and a `delay` (in ms, or a promise): with Ctrl-C, or
+ * by killing the engine and its plugins, after which Pulumi's own commands clear the lock and the pending
+ * operations.
  */
-export async function interruptUp(project: Project, how: "interrupt" | "kill", at: RegExp, delayMs = 0) {
+export async function interruptUp(
+    project: Project,
+    how: "interrupt" | "kill",
+    at: RegExp,
+    delay: number | Promise<unknown> = 0,
+) {
     const engine = spawn(PULUMI, ["up", "--yes", "--skip-preview", "--non-interactive"], {
         cwd: project.folder,
         env: project.env,
@@ -27,7 +33,7 @@ export async function interruptUp(project: Project, how: "interrupt" | "kill", a
             .on("close", () => resolve(false));
     });
     assert.ok(await reached, `The run ended before ${at}:\n${output}`);
-    await sleep(delayMs);
+    await (typeof delay === "number" ? sleep(delay) : delay);
 
     if (how === "interrupt") engine.kill("SIGINT");
     else for (const pid of await withPlugins(engine.pid)) kill(pid);

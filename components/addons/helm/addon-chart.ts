@@ -1,4 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
+import { kindOf } from "./checks";
 import type { HelmReleaseArgs } from "./release";
 import type { ChartOverrides, Values } from "./spec";
 import { mergeValues } from "./values";
@@ -13,11 +14,10 @@ export interface AddonChart {
 /** The release arguments of an add-on's chart, with what the user set in a `chartOverridesSchema` applied. */
 export function addonChart(own: AddonChart, overrides: ChartOverrides = {}): HelmReleaseArgs {
     const { chart = own.chart, credentials, caCertificate } = overrides;
-    const isInRepository = !/^[./]|:\/\//.test(chart);
     return {
         chart,
-        repository: overrides.repository ?? (isInRepository ? own.repository : undefined),
-        version: overrides.version ?? (/^[./]/.test(chart) ? undefined : own.version),
+        repository: overrides.repository ?? (kindOf(chart) === "name" ? own.repository : undefined),
+        version: overrides.version ?? own.version,
         credentials,
         caCertificate,
         values: mergeValues(own.values, overrides.values),

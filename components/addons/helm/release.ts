@@ -3,48 +3,94 @@ import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import type { Cluster } from "../../cluster/cluster";
 import { parse } from "../../schema/parse";
-import { InvalidArgumentsError } from "../../schema/problems";
-import { releaseSchema } from "./spec";
+import { InvalidArgumentsError, type Problem } from "../../schema/problems";
+import { releaseProblems } from "./checks";
+import { confine } from "./confinement";
+import { connectionOf } from "./connection";
+import { portablePath } from "./files";
+import { recoveryHooks } from "./recovery";
+import { sourceOf } from "./source";
+import { releaseSchema, type ReleaseSpec } from "./spec";
 
 export interface HelmReleaseArgs extends z.input<typeof releaseSchema> {
     /** Where to install it. @default the cluster of the Kubernetes provider in the options */
     cluster?: Cluster;
 }
 
-/** A chart, installed as a real Helm release. */
+/** A chart, installed as a real Helm release. Order releases with `dependsOn`. */
 export class HelmRelease extends pulumi.ComponentResource {
     /** The plugin's resource, whose `status` holds the revision. */
     readonly release: k8s.helm.v3.Release;
 
-    constructor(name: string, { cluster, ...args }: HelmReleaseArgs, opts: pulumi.ComponentResourceOptions = {}) {
-        const subject = `HelmRelease "${name}"`;
-        const spec = parse(subject, releaseSchema, { name, ...args });
+    constructor(
+        resourceName: string,
+        { cluster, name = resourceName, ...args }: HelmReleaseArgs,
+        opts?: pulumi.ComponentResourceOptions,
+    ) {
+        const subject = `HelmRelease "${resourceName}"`;
+        const refusal = (...problems: Problem[]): Error => new InvalidArgumentsError(subject, problems);
+        const notCluster = cluster && !cluster.foundation ? [{ path: ["cluster"], message: "must be a Cluster" }] : [];
+        const spec = parse(subject, releaseSchema, { name, ...args }, notCluster);
+        const problems = releaseProblems(spec);
+        if (problems.length > 0) throw refusal(...problems);
         const inCluster = cluster && { deletedWith: cluster.foundation.guard, dependsOn: cluster.ready };
-        const options = pulumi.mergeOptions(inCluster, opts);
-        super("kubeadm:index:HelmRelease", name, {}, options);
+        const options: pulumi.ComponentResourceOptions = pulumi.mergeOptions(inCluster, opts);
+        super("kubeadm:index:HelmRelease", resourceName, {}, options);
 
+        // Without a provider, or with an empty one, the plugin would use the operator's current kubectl context.
         const provider = cluster?.provider ?? this.getProvider("kubernetes:helm.sh/v3:Release");
-        if (!provider) {
-            const message = "is required, unless the options hold a Kubernetes provider";
-            throw new InvalidArgumentsError(subject, [{ path: ["cluster"], message }]);
-        }
+        if (!provider)
+            throw refusal({ path: ["cluster"], message: "is required, unless the options hold a Kubernetes provider" });
+        const connection = pulumi.output(connectionOf(provider));
+        const checked = connection.apply(({ kubeconfig, context }): pulumi.Resource[] => {
+            if (kubeconfig || context) return [];
+            throw refusal({ path: ["provider"], message: "names no cluster; give it a kubeconfig" });
+        });
+
+        const { namespace, createNamespace, serviceAccount } = spec;
+        const { dependsOn } = pulumi.mergeOptions(options, { dependsOn: checked });
+        const child = { parent: this, provider, dependsOn, deletedWith: options.deletedWith };
+        const confined = serviceAccount
+            ? confine(
+                  resourceName,
+                  { ...serviceAccount, name: serviceAccount.name ?? `helm-${name}`, namespace, createNamespace },
+                  child,
+              )
+            : undefined;
+        const { digest, ...source } = sourceOf(spec, [this.urn, cluster?.id]);
+        const mark = `Managed by Pulumi as ${pulumi.getProject()}/${pulumi.getStack()}/${resourceName}.`;
+
         this.release = new k8s.helm.v3.Release(
-            name,
+            resourceName,
             {
-                name: spec.name,
-                namespace: spec.namespace,
-                createNamespace: spec.createNamespace,
-                chart: spec.chart,
-                version: spec.version,
-                repositoryOpts: spec.repository ? { repo: spec.repository, ...spec.credentials } : undefined,
-                values: spec.values,
-                skipAwait: !spec.wait,
-                timeout: spec.timeoutSeconds,
-                atomic: spec.rollbackOnFailure ?? spec.wait,
-                maxHistory: spec.maxHistory,
+                name,
+                ...source,
+                ...settingsOf(spec),
+                description: digest ? `${mark} Chart digest ${digest.slice(0, 16)}.` : mark,
             },
-            { parent: this, provider, dependsOn: options.dependsOn, deletedWith: options.deletedWith },
+            pulumi.mergeOptions(pulumi.mergeOptions(child, confined), {
+                hooks: recoveryHooks({ name, namespace, mark }, connection),
+            }),
         );
         this.registerOutputs();
     }
+}
+
+function settingsOf(spec: ReleaseSpec): Omit<k8s.helm.v3.ReleaseArgs, "chart"> {
+    return {
+        namespace: spec.namespace,
+        createNamespace: spec.createNamespace && !spec.serviceAccount,
+        // The plugin merges the files into `values`, where they share its secrecy.
+        values: spec.secretValues ? pulumi.secret(spec.values) : spec.values,
+        valueYamlFiles: spec.valueFiles.map((file) => new pulumi.asset.FileAsset(portablePath(file))),
+        // Or the plugin would drop empty lists.
+        allowNullValues: true,
+        // Or Helm would keep the old values when the last one is removed.
+        resetValues: true,
+        skipAwait: !spec.wait,
+        waitForJobs: spec.wait,
+        timeout: spec.timeoutSeconds,
+        atomic: spec.rollbackOnFailure ?? spec.wait,
+        maxHistory: spec.maxHistory,
+    };
 }

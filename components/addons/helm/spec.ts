@@ -1,11 +1,19 @@
 import { valid } from "semver";
 import { z } from "zod";
 import { input } from "../../schema/input";
-import { certificates, shortName } from "../../schema/names";
+import { certificates, dnsName } from "../../schema/names";
+import { switchable } from "../../schema/switchable";
 
 const text = z.string().min(1, "must not be empty");
 const withoutLogin = (url: string): boolean => !/^\w+:\/\/[^/]*@/.test(url);
 const LOGIN_IN_URL = "must not hold a user name or password; use credentials";
+
+const exactVersion = z
+    .string()
+    .refine(
+        (version) => valid(version) !== null,
+        "must be a full version such as 1.2.3, so that it never changes unasked",
+    );
 
 const kubernetesName = z
     .string()
@@ -20,14 +28,8 @@ const sourceShape = {
         .url({ protocol: /^(?:https?|oci)$/, error: "must be an https://, http:// or oci:// URL" })
         .refine(withoutLogin, LOGIN_IN_URL)
         .optional(),
-    /** The chart's exact version. Required unless it is a folder or archive. */
-    version: z
-        .string()
-        .refine(
-            (version) => valid(version) !== null,
-            "must be a full version such as 1.2.3, so that it never changes unasked",
-        )
-        .optional(),
+    /** The chart's exact version. Required, except of a folder or archive, which has its own. */
+    version: exactVersion.optional(),
     /** The login for the repository or registry. @default none */
     credentials: z
         .strictObject({
@@ -56,7 +58,19 @@ export const chartOverridesSchema = z
 
 export type ChartOverrides = z.output<typeof chartOverridesSchema>;
 
-export const releaseName = shortName(53);
+/** Helm's own limit. */
+const releaseName = z
+    .string()
+    .regex(/^[a-z0-9](?:[-a-z0-9]{0,51}[a-z0-9])?$/, "must be up to 53 lower-case letters, digits and hyphens");
+
+const serviceAccount = z.strictObject({
+    /** Its name. @default "helm-" and the release's name */
+    name: dnsName.optional(),
+    /** Give false to use one that exists, with the rights that it has. @default true */
+    create: z.boolean().default(true),
+    /** The ClusterRole whose rights a created one gets, inside the namespace only. @default "admin" */
+    clusterRole: text.default("admin"),
+});
 
 export const releaseSchema = z.strictObject({
     ...sourceShape,
@@ -68,6 +82,10 @@ export const releaseSchema = z.strictObject({
     createNamespace: z.boolean().default(true),
     /** Values, at any depth of which may be inputs and secrets. They win over those of files. @default {} */
     values: values.default({}),
+    /** YAML files of values, by their paths from the program's folder. Later ones win. @default [] */
+    valueFiles: z.array(text).default([]),
+    /** Makes a secret of every value, for files that hold passwords. @default false */
+    secretValues: z.boolean().default(false),
     /** Waits until its pods, Jobs and Services are ready. @default true */
     wait: z.boolean().default(true),
     /** The limit on that wait, and on each hook. @default 300 */
@@ -75,7 +93,27 @@ export const releaseSchema = z.strictObject({
     /** Undoes an install or upgrade that fails. @default the same as `wait` */
     rollbackOnFailure: z.boolean().optional(),
     /** How many revisions the cluster keeps. @default 10 */
-    maxHistory: z.int().min(2, "must be at least 2, to have a revision to roll back to").default(10),
+    maxHistory: z.int().min(3, "must be at least 3, to have a revision to roll back to").default(10),
+    /** Installs it as a ServiceAccount that has rights in its namespace only. @default false */
+    serviceAccount: switchable(serviceAccount).default(false),
 });
 
+/** Releases by name, as a stack file lists them. */
+export const releaseListSchema = z.record(
+    releaseName,
+    z.strictObject({
+        ...releaseSchema.shape,
+        /** The releases that must be ready first. @default [] */
+        after: z.array(z.string()).default([]),
+    }),
+);
+
 export type ReleaseSpec = z.output<typeof releaseSchema>;
+export type ServiceAccountSpec = z.output<typeof serviceAccount>;
+
+export const helmClientSchema = switchable(
+    z.strictObject({
+        /** Helm's version, 3 or 4. @default "4.2.4" */
+        version: exactVersion.overwrite((version) => version.replace(/^v/, "")).default("4.2.4"),
+    }),
+);

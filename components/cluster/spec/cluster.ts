@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { tasSchema } from "../../addons/tas/spec";
+import { chartOverridesSchema } from "../../addons/helm/spec";
 import { minorOf, SUPPORTED_MINORS } from "../../node/versions";
 import { switchable } from "../../schema/switchable";
 import { controlPlaneSchema } from "./control-plane";
@@ -31,6 +32,13 @@ export const clusterSchema = z.strictObject({
     nodes: nodesSchema.prefault({}),
     /** Places the pods that opt in by their nodes' metrics. See docs/tas.md. @default false */
     telemetryAwareScheduling: switchable(tasSchema).default(false),
+    /** Serves `kubectl top` and pod autoscaling. @default true, unless machines cannot pull images or `cni` is `none` */
+    metricsServer: switchable(
+        z.strictObject({
+            /** Another source or more values for its chart. */
+            helm: chartOverridesSchema.optional(),
+        }),
+    ).optional(),
     /** How long the certificate in `kubeconfig` lasts. `pulumi up` renews it in its last third. @default 8760 */
     adminCertificateHours: z.int().min(1, "must be at least 1").default(8760),
     /** Makes Pulumi refuse to delete the cluster or its keys. Nodes can still be removed. @default false */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { helmClientSchema } from "../../addons/helm/spec";
 import { input } from "../../schema/input";
 import { certificates, DNS_NAME } from "../../schema/names";
 import { groupShape, taints } from "./group";
@@ -50,6 +51,8 @@ export const controlPlaneSchema = z.strictObject({
     ...groupShape,
     /** Give `[]` to let any pod run on the control plane. @default ["node-role.kubernetes.io/control-plane:NoSchedule"] */
     taints: taints.default(["node-role.kubernetes.io/control-plane:NoSchedule"]),
+    /** Puts the `helm` command, with shell completion, on each control plane. @default false */
+    helmClient: helmClientSchema.default(false),
     /** kube-apiserver. */
     apiServer: z
         .strictObject({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { chartOverridesSchema } from "../../addons/helm/spec";
 import { cidr, isCidr, overlaps, prefixLength } from "../../schema/cidr";
 import { dnsName } from "../../schema/names";
 import type { Problem } from "../../schema/problems";
@@ -12,7 +13,7 @@ function sized(largest: number, smallest: number): z.ZodString {
     );
 }
 
-/** None of these can change once the cluster exists. */
+/** The ranges, the domain and `cni` cannot change once the cluster exists. */
 export const networkSchema = z.strictObject({
     /** The addresses of pods. Each node takes a /24 of it. @default "10.244.0.0/16" */
     podCidr: sized(8, 24).default(DEFAULT_RANGES.podCidr),
@@ -22,6 +23,12 @@ export const networkSchema = z.strictObject({
     dnsDomain: dnsName.default("cluster.local"),
     /** The pod network. With `none`, nodes stay unready until you install one. @default the infrastructure's */
     cni: z.enum(["cilium", "calico", "flannel", "native", "none"]).optional(),
+    /** The MTU of the machines' network; pods get 50 less. @default the infrastructure's, or else each node's own */
+    mtu: z.int().min(576, "must be at least 576").max(65535, "must be at most 65535").optional(),
+    /** Another source or more values for the pod network's chart. */
+    helm: chartOverridesSchema.optional(),
+    /** With Calico, its second chart, which comes from where `helm` says. @default "crd.projectcalico.org.v1" */
+    crdChart: z.string().min(1, "must not be empty").optional(),
 });
 
 /** Works on unparsed arguments, so that an overlap is reported together with whatever else is wrong. */

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { tasProblems } from "../../addons/tas/in-cluster";
+import { podNetworkProblems } from "../../addons/network/checks";
 import type { ClusterPlan, Infrastructure } from "../../infrastructure/infrastructure";
 import { infrastructureProblems } from "../../infrastructure/problems";
 import { shortName } from "../../schema/names";
@@ -35,7 +36,11 @@ export function validateCluster(
     ]);
 
     const plan = planOf(name, spec, infrastructure);
-    const problems = [...planProblems(plan, infrastructure), ...tasProblems(spec)];
+    const problems = [
+        ...planProblems(plan, infrastructure),
+        ...podNetworkProblems(plan.cni, spec.network),
+        ...tasProblems(spec),
+    ];
     if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);
     return { spec, plan };
 }

@@ -42,7 +42,12 @@ export class LocalInfrastructure
     }
 
     get traits(): contract.InfrastructureTraits {
-        return { nodeCidrs: { nodeCidr: this.spec.nodeCidr }, defaultCni: "native", etcdVersion: ETCD_VERSION };
+        return {
+            nodeCidrs: { nodeCidr: this.spec.nodeCidr },
+            defaultCni: "native",
+            offline: true,
+            etcdVersion: ETCD_VERSION,
+        };
     }
 
     checkCluster(plan: contract.ClusterPlan): Problem[] {

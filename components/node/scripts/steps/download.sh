@@ -71,8 +71,26 @@ cni_plugins() {
   echo "$PINNED_CNI_PLUGINS" >"$STATE/version-portmap"
 }
 
+# Only a client that this step installed is ever removed.
+helm_client() {
+  local program=/usr/local/bin/helm installed=$STATE/helm-version
+  local bash=/usr/local/share/bash-completion/completions/helm zsh=/usr/local/share/zsh/site-functions/_helm
+  if [[ ! $HELM_VERSION ]]; then
+    [[ ! -e $installed ]] || rm -f "$program" "$bash" "$zsh" "$installed"
+  elif ! grep -qsxF "$HELM_VERSION" "$installed"; then
+    fetch helm
+    tar -xzf "$folder/helm" -C "$folder" "linux-$architecture/helm"
+    put "$folder/linux-$architecture/helm" "$program"
+    "$program" completion bash >"$folder/helm.bash"
+    "$program" completion zsh >"$folder/helm.zsh"
+    put "$folder/helm.bash" "$bash"
+    put "$folder/helm.zsh" "$zsh"
+    echo "$HELM_VERSION" >"$installed"
+  fi
+}
+
 jobs=()
-for job in "kubernetes_program "kube{adm,let,ctl} containerd_programs runc_program cni_plugins; do
+for job in "kubernetes_program "kube{adm,let,ctl} containerd_programs runc_program cni_plugins helm_client; do
   $job &
   jobs+=($!)
 done

@@ -1,0 +1,41 @@
+import { statSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { Problem } from "../../schema/problems";
+import type { ReleaseSpec } from "./spec";
+
+/** How `chart` names its chart. */
+export function kindOf(chart: string): "path" | "oci" | "url" | "name" {
+    if (chart.startsWith(".") || isAbsolute(chart)) return "path";
+    if (chart.startsWith("oci://")) return "oci";
+    return /^https?:\/\//.test(chart) ? "url" : "name";
+}
+
+/** Why a release whose arguments are each valid still cannot be installed. */
+export function releaseProblems(spec: ReleaseSpec): Problem[] {
+    const { chart, repository, version, valueFiles } = spec;
+    const kind = kindOf(chart);
+    const problems: Problem[] = [];
+    const report = (message: string, ...path: PropertyKey[]): void => void problems.push({ path, message });
+
+    // Helm would look such a name up in the operator's own `helm repo list`, which a teammate does not share.
+    if (kind === "name" && !repository) {
+        report("is required, unless chart is a URL or a path that starts with ./", "repository");
+    }
+    if (kind !== "name" && repository) report("must be left out, since chart says where the chart is", "repository");
+    if ((kind === "name" || kind === "oci") && !version) {
+        report("is required, so that the chart never changes unasked", "version");
+    }
+    if (kind === "oci" && /[:@][^/]*$/.test(chart)) report("must not end in a tag or digest; use version", "chart");
+    if (kind === "path" && !isFile(chart) && !isFile(join(chart, "Chart.yaml"))) {
+        report(`${chart} is neither an archive nor a folder with a Chart.yaml`, "chart");
+    }
+    for (const [index, file] of valueFiles.entries()) {
+        if (!isFile(file)) report(`there is no file ${file}`, "valueFiles", index);
+    }
+    if (spec.rollbackOnFailure && !spec.wait) report("needs wait, without which nothing fails", "rollbackOnFailure");
+    return problems;
+}
+
+function isFile(path: string): boolean {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+}

@@ -1,0 +1,77 @@
+import * as pulumi from "@pulumi/pulumi";
+import type { AddonChart } from "../helm/addon-chart";
+
+/** What a pod network must know of its cluster. */
+export interface NetworkFacts {
+    podCidr: string;
+    controlPlanes: number;
+    /** Of the machines' network. Without it, each node goes by its own interface. */
+    mtu?: pulumi.Input<number>;
+}
+
+export interface NetworkChart extends AddonChart {
+    namespace: string;
+}
+
+const VXLAN_OVERHEAD = 50;
+
+function cilium({ controlPlanes, mtu }: NetworkFacts): NetworkChart {
+    return {
+        chart: "cilium",
+        repository: "https://helm.cilium.io",
+        version: "1.20.0",
+        namespace: "kube-system",
+        values: {
+            // The ranges that kubeadm gives the nodes. Cilium's own pool, 10.0.0.0/8, overlaps most clouds.
+            ipam: { mode: "kubernetes" },
+            routingMode: "tunnel",
+            tunnelProtocol: "vxlan",
+            MTU: mtu,
+            // Or a change of values would reach no running pod.
+            rollOutCiliumPods: true,
+            envoy: { rollOutPods: true },
+            // Each replica needs a node of its own, and only the control planes are sure to be there.
+            operator: { rollOutPods: true, replicas: Math.min(controlPlanes, 2) },
+        },
+    };
+}
+
+function calico({ podCidr, mtu }: NetworkFacts): NetworkChart {
+    return {
+        chart: "tigera-operator",
+        repository: "https://docs.tigera.io/calico/charts",
+        version: "v3.32.1",
+        namespace: "tigera-operator",
+        values: {
+            installation: {
+                calicoNetwork: {
+                    bgp: "Disabled",
+                    // Also inside a subnet, where clouds drop packets from addresses that they did not hand out.
+                    ipPools: [{ cidr: podCidr, encapsulation: "VXLAN" }],
+                    nodeAddressAutodetectionV4: { kubernetes: "NodeInternalIP" },
+                    // Calico alone wants the pods' MTU.
+                    mtu: mtu && pulumi.output(mtu).apply((underlay) => underlay - VXLAN_OVERHEAD),
+                },
+            },
+            // A flow log and its web page, which has no login.
+            goldmane: { enabled: false },
+            whisker: { enabled: false },
+        },
+    };
+}
+
+function flannel({ podCidr, mtu }: NetworkFacts): NetworkChart {
+    return {
+        chart: "flannel",
+        repository: "https://flannel-io.github.io/flannel",
+        version: "v0.28.9",
+        namespace: "kube-system",
+        values: { podCidr, flannel: { backend: "vxlan", mtu } },
+    };
+}
+
+export const NETWORK_CHARTS = { cilium, calico, flannel };
+
+export function hasChart(cni: string): cni is keyof typeof NETWORK_CHARTS {
+    return Object.hasOwn(NETWORK_CHARTS, cni);
+}
