@@ -1,15 +1,17 @@
 import * as pulumi from "@pulumi/pulumi";
-import { DynamicResource } from "../../engine/dynamic-resource";
+import { type DeepInput, DynamicResource } from "../../engine/dynamic-resource";
 import { API_SERVER_PORT } from "../../node/kubeadm-config";
 import { InvalidArgumentsError, type Problem } from "../../schema/problems";
 import { InfrastructureComponent } from "../component";
 import type * as contract from "../infrastructure";
 import { controlPlanesOf, missingHostProblems, planProblems, shapeProblems } from "./checks";
+import type { Candidate } from "./fitness";
 import type { HostInputs } from "./providers/host";
 import type { InventoryInputs } from "./providers/inventory";
 import { type HostSpec, type SshInfrastructureArgs, sshSchema } from "./schema";
 
 type Reach = Required<Pick<contract.ProvisionedMachine, "address" | "ssh" | "login">>;
+type Account = Omit<Reach["login"], "hostKey">;
 
 /** Machines that exist already, reached over SSH, for one cluster. A host whose node goes is reset and given back. */
 export class SshInfrastructure extends InfrastructureComponent<typeof sshSchema> implements contract.Infrastructure {
@@ -61,7 +63,7 @@ export class SshInfrastructure extends InfrastructureComponent<typeof sshSchema>
         const problems = [...shapeProblems(request), ...missingHostProblems(this.spec, request.hostname, subject)];
         if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);
         const reach = this.#reach(request.hostname);
-        return { ...reach, id: reach.address, reachableAfter: [] };
+        return { ...reach, id: pulumi.output(reach.login.hostKey), reachableAfter: [] };
     }
 
     #endpoint(plan: contract.ClusterPlan): contract.ClusterSite["endpoint"] {
@@ -71,7 +73,7 @@ export class SshInfrastructure extends InfrastructureComponent<typeof sshSchema>
         return { host: address, internalHost: address, port: API_SERVER_PORT };
     }
 
-    #candidate(name: string, role: contract.Role): { name: string; role: contract.Role } & Candidacy {
+    #candidate(name: string, role: contract.Role): { [K in keyof Candidate]: DeepInput<Candidate[K]> } {
         const { address, ssh, login } = this.#reach(name);
         return { name, role, address, ssh: { ...ssh, ...login } };
     }
@@ -92,6 +94,3 @@ export class SshInfrastructure extends InfrastructureComponent<typeof sshSchema>
         };
     }
 }
-
-type Account = Omit<Reach["login"], "hostKey">;
-type Candidacy = { address: Reach["address"]; ssh: Reach["ssh"] & Reach["login"] };

@@ -24,18 +24,32 @@ stop_node() {
   if [[ -e $state/enrolled || -e $state/enrolling ]]; then
     timeout 120 kubeadm reset phase cleanup-node --cri-socket unix:///run/containerd/containerd.sock || true
   fi
+  # kubeadm only warns of a pod that is slow to stop.
+  remove_all tasks --force
+  remove_all containers
   systemctl stop kubepods.slice 2>/dev/null || true
 }
 
+# remove_all KIND [OPTION]: removes containerd's objects of that kind that belong to Kubernetes.
+remove_all() {
+  local ctr=(timeout 120 ctr --namespace k8s.io "$1")
+  systemctl is-active -q containerd.service || return 0
+  "${ctr[@]}" list --quiet | xargs -r "${ctr[@]}" delete "${@:2}" || true
+}
+
 # What is mounted under the kubelet's folder may be someone's volume, which must not be emptied with it.
-kubelet_mounts() { findmnt -rno TARGET | grep "^$(realpath -m /var/lib/kubelet)/" | sort -r || true; }
+pod_mounts() {
+  findmnt -rno TARGET | grep -e "^$(realpath -m /var/lib/kubelet)/" -e '^/run/netns/cni-' \
+    -e '^/run/containerd/io.containerd.grpc.v1.cri/' -e '^/run/containerd/[^/]*/k8s.io/' | sort -r || true
+}
 
 delete_data() {
   local mount
   empty /var/lib/etcd /var/lib/cni /var/log/{pods,containers,kubernetes}
-  kubelet_mounts | while read -r mount; do umount --lazy "$(printf %b "$mount")" || true; done
-  [[ ! $(kubelet_mounts) ]] || { echo "Could not unmount $(kubelet_mounts)" >&2; exit 1; }
+  pod_mounts | while read -r mount; do umount --lazy "$(printf %b "$mount")" || true; done
+  [[ ! $(pod_mounts) ]] || { echo "Could not unmount $(pod_mounts)" >&2; exit 1; }
   empty /var/lib/kubelet
+  rm -f /run/netns/cni-*
 }
 
 restore_network() {

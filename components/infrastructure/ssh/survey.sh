@@ -15,7 +15,7 @@ for service in docker crio; do
   if systemctl is-active -q $service.service 2>/dev/null; then echo "runtime $service"; fi
 done
 [[ -d /run/systemd/system ]] || echo "missing systemd"
-for program in tar flock timeout cmp ip ss; do
+for program in tar flock cmp ip ss; do
   command -v $program >/dev/null || echo "missing $program"
 done
 uname -m | each architecture

@@ -21,7 +21,8 @@ const FACTS = [
 export type Facts = Record<(typeof FACTS)[number], string[]>;
 
 /** These machines are up already, so this only has to outlast a hiccup. */
-const PATIENCE_SECONDS = 10;
+const PATIENCE_SECONDS = 15;
+const SURVEY_SECONDS = 120;
 
 export function hostScript(name: string): string {
     return readFileSync(packageFile("components", "infrastructure", "ssh", name), "utf8");
@@ -39,10 +40,11 @@ export async function survey({ name, ssh }: Remote): Promise<Facts> {
 
     const { exitCode, stdout, stderr } = await execute(
         client,
-        asRoot(ssh, "bash -s"),
+        asRoot(ssh, `timeout ${SURVEY_SECONDS} bash -s`),
         Buffer.from(hostScript("survey.sh")),
     );
-    if (exitCode !== 0) throw new Error(`${ssh.user}@${ssh.host} cannot run bash as root: ${stderr.trim()}`);
+    if (exitCode !== 0)
+        throw new Error(`${ssh.user}@${ssh.host} could not run bash as root: ${stderr.trim() || "it did not finish"}`);
     return parseFacts(stdout);
 }
 

@@ -65,7 +65,7 @@ export const provider = defineProvider<HostInputs, HostOutputs>({
 });
 
 function howToReplace(name: string): string {
-    return `A node keeps its machine: list ${name} under retired, and give the host the next free name.`;
+    return `A node keeps its machine: list ${name} under retired and run pulumi up; then add the host under the next free name.`;
 }
 
 function resetScript(): NodeFile {

@@ -14,17 +14,27 @@ export interface InventoryInputs {
 /** Sees all hosts together. Each host waits for it, so none is changed unless all the new ones are fit. */
 export const provider = defineProvider<InventoryInputs>({
     refusals(olds, news) {
-        const formerNames = new Map(Object.values(olds.hosts).map(({ name, ssh }) => [ssh.hostKey, name]));
-        return Object.values(news.hosts).flatMap(({ name, ssh }) => {
-            const former = ssh.hostKey === UNKNOWN ? name : (formerNames.get(ssh.hostKey) ?? name);
-            return former === name
-                ? []
-                : `The host of ${former} cannot become ${name} in one step. Remove ${former} and run pulumi up, which drains and resets the host; then add it as ${name}.`;
+        const formerNames = new Map(
+            Object.values(olds.hosts).flatMap((host) => marksOf(host).map((mark) => [mark, host.name])),
+        );
+        return Object.values(news.hosts).flatMap((host) => {
+            const { name } = host;
+            const former = marksOf(host)
+                .map((mark) => formerNames.get(mark) ?? name)
+                .find((other) => other !== name);
+            return former
+                ? `The host of ${former} cannot become ${name} in one step. Remove ${former} and run pulumi up, which drains and resets the host; then add it as ${name}.`
+                : [];
         });
     },
     create: (inputs) => checkNew({}, inputs),
     update: (olds, news) => checkNew(olds.hosts, news),
 });
+
+/** What no two nodes may share, even for the moment between a join and a removal. */
+function marksOf({ address, ssh }: Candidate): string[] {
+    return [address, ssh.hostKey].filter((mark) => mark !== UNKNOWN);
+}
 
 async function checkNew(known: InventoryInputs["hosts"], { clusterId, hosts }: InventoryInputs): Promise<void> {
     const turns = new Semaphore(SURVEYS_AT_ONCE);
