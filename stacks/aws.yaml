@@ -12,3 +12,6 @@ pools:
   general:
     count: 2
     size: m7i.large
+  batch:
+    autoscale: { min: 0, max: 10 }
+    size: c7i.xlarge

@@ -11,6 +11,7 @@ import type { AddonOptions, GroupPlan } from "../infrastructure/infrastructure";
 import { kubeconfig } from "../kubernetes/kubeconfig";
 import { InvalidArgumentsError, type Problem } from "../schema/problems";
 import { ControlPlane } from "./control-plane";
+import { type ElasticGround, layElasticGround } from "./elastic/pool";
 import { type Foundation, layFoundation } from "./foundation";
 import type { ClusterNode } from "./group";
 import type { TeardownInputs } from "./lifecycle/teardown";
@@ -50,6 +51,7 @@ export class Cluster extends pulumi.ComponentResource {
     readonly nodeAddons: pulumi.Resource[];
     readonly #pools = new Set<string>();
     readonly #groups: GroupPlan[];
+    #elasticGround?: ElasticGround;
 
     constructor(name: string, args: ClusterArgs, opts?: pulumi.ComponentResourceOptions) {
         const { spec, plan } = validateCluster(name, args);
@@ -84,6 +86,7 @@ export class Cluster extends pulumi.ComponentResource {
                 this.addonOptions(this.provider, this.ready),
             );
         createMetricsServer(this.foundation, this.addonOptions(this.provider, this.ready));
+        this.createAutoscaler();
 
         this.id = guard.id;
         this.endpoint = api.server;
@@ -107,6 +110,19 @@ export class Cluster extends pulumi.ComponentResource {
             problems.push(...planProblems({ ...plan, groups: this.#groups }, infrastructure));
         }
         if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);
+    }
+
+    /** Called by each `NodePool` that has `autoscale`. */
+    elasticGround(): ElasticGround {
+        if (this.#elasticGround) return this.#elasticGround;
+        this.#elasticGround = layElasticGround(this.foundation, this.controlPlane, this);
+        // A pool of the cluster's own comes before `provider`, and the constructor then does this.
+        if (this.provider) this.createAutoscaler();
+        return this.#elasticGround;
+    }
+
+    private createAutoscaler(): void {
+        this.#elasticGround?.createAutoscaler(this.addonOptions(this.provider, this.ready));
     }
 
     /** They get a provider of their own, since `provider` waits for the readiness that they bring. */

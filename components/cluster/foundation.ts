@@ -4,6 +4,7 @@ import { DynamicResource } from "../engine/dynamic-resource";
 import type { ClusterPlan, ClusterSite, Infrastructure } from "../infrastructure/infrastructure";
 import type { ApiAccess } from "../kubernetes/api";
 import { newManagementKey } from "../machine/access";
+import { vetUserData } from "./elastic/vet";
 import type { GuardInputs } from "./lifecycle/guard";
 import { Pki } from "./pki";
 import type { ClusterSpec } from "./spec/cluster";
@@ -31,6 +32,8 @@ export function layFoundation(
 ): Foundation {
     const { name, kubernetesVersion, podCidr, serviceCidr, cni } = plan;
     const lasting = { parent, ...(spec.protect && { protect: true }) };
+    // Every machine waits for the guard, and the guard for this, which starts once the foundation is complete.
+    const vetted = Promise.resolve().then(() => vetUserData(foundation, parent));
     const guard = new DynamicResource<GuardInputs>(
         "Guard",
         name,
@@ -43,12 +46,12 @@ export function layFoundation(
             dnsDomain: spec.network.dnsDomain,
             cni,
         },
-        lasting,
+        { ...lasting, dependsOn: vetted.then<pulumi.Resource[]>(() => []) },
     );
     const pki = new Pki(name, spec, { parent });
     const site = infrastructure.createSite(plan, guard.id, { parent, dependsOn: [guard] });
     const { host, internalHost, port } = site.endpoint;
-    return {
+    const foundation: Foundation = {
         spec,
         plan,
         infrastructure,
@@ -63,4 +66,5 @@ export function layFoundation(
         },
         internalEndpoint: pulumi.interpolate`${internalHost}:${port}`,
     };
+    return foundation;
 }

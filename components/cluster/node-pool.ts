@@ -2,6 +2,8 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { parse } from "../schema/parse";
 import type { Cluster } from "./cluster";
+import { createElasticPool } from "./elastic/pool";
+import { sizingProblems } from "./elastic/spec";
 import { awaitReady, type ClusterNode, createMember, createNodes, type Group, memberInputs } from "./group";
 import { poolName, poolSchema } from "./spec/group";
 import { retiredProblems } from "./spec/plan";
@@ -17,6 +19,7 @@ export interface NodePoolArgs extends z.input<typeof poolSchema> {
 
 /** Workers of one kind. A `Cluster` makes one for each of its `pools`, and more can be added from outside. */
 export class NodePool extends pulumi.ComponentResource {
+    /** Empty if it has `autoscale`, since its nodes then come and go. */
     readonly nodes: ClusterNode[];
     /** Done when its nodes are Ready. */
     readonly ready: pulumi.Resource[];
@@ -29,6 +32,7 @@ export class NodePool extends pulumi.ComponentResource {
         const subject = `NodePool "${resourceName}"`;
         const spec = parse(subject, nodePoolSchema, { name, ...args }, [
             ...retiredProblems(name, args.retired),
+            ...sizingProblems(args),
             ...(cluster?.foundation ? [] : [{ path: ["cluster"], message: "is required, and must be a Cluster" }]),
         ]);
         cluster.admitPool(subject, name, spec);
@@ -40,7 +44,12 @@ export class NodePool extends pulumi.ComponentResource {
         const members = this.nodes.map((node) =>
             createMember(group, node, memberInputs(group, node), cluster.controlPlane.members),
         );
-        this.ready = awaitReady(group, this.nodes, [...members, ...cluster.nodeAddons]);
+        this.ready = spec.autoscale
+            ? createElasticPool(group, spec.autoscale, cluster.elasticGround(), [
+                  ...cluster.controlPlane.members,
+                  ...cluster.nodeAddons,
+              ])
+            : awaitReady(group, this.nodes, [...members, ...cluster.nodeAddons]);
         this.registerOutputs();
     }
 }

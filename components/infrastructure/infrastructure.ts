@@ -4,6 +4,7 @@ import type { DeepInput } from "../engine/dynamic-resource";
 import type { MachineSpec } from "../machine/spec";
 import type { Credentials, SshLogin } from "../remote/target";
 import type { Problem } from "../schema/problems";
+import type { ElasticBounds, ElasticSite } from "./elastic";
 
 /** A place for machines. It gives a cluster an API endpoint, machines and add-ons, and knows nothing of kubeadm. */
 export interface Infrastructure {
@@ -33,6 +34,10 @@ export interface InfrastructureTraits {
     offline?: boolean;
     /** The etcd image tag to use where the default one cannot be pulled. */
     etcdVersion?: string;
+    /** Whether its sites have `createElasticSite`. @default false */
+    hasElasticGroups?: boolean;
+    /** The most user-data that a machine takes, before base64. @default no limit */
+    maxUserDataBytes?: number;
     /** Whether its machines exist already. They then get no user-data, and each brings its own `login`. */
     machinesExist?: boolean;
 }
@@ -68,6 +73,8 @@ export interface GroupPlan {
     path: string[];
     role: Role;
     hostnames: string[];
+    /** Set for an elastic pool, which has no `hostnames`. */
+    autoscale?: ElasticBounds;
     size?: pulumi.Input<string>;
     image?: pulumi.Input<string>;
 }
@@ -93,6 +100,8 @@ export interface ClusterSite {
     /** What each control plane needs to serve the endpoint. It comes before the user's own. */
     controlPlaneSetup?: Pick<MachineSpec, "packages" | "files" | "commands">;
     createMachine(name: string, request: NodeRequest, opts: ChildOptions): ProvisionedMachine;
+    /** Called once, for the first pool that has `autoscale`. */
+    createElasticSite?(opts: ChildOptions): ElasticSite;
     /** What nodes need to become Ready, such as a cloud controller. It must run on nodes that are not. */
     createNodeAddons?(opts: AddonOptions): pulumi.Resource[];
     /** What can wait for Ready nodes, such as a storage driver. */

@@ -19,7 +19,7 @@ import { machineSchema, type MachineSpec } from "./spec";
 
 export interface MachineArgs extends Partial<z.input<typeof machineSchema>> {
     /** Where it runs. */
-    infrastructure: Infrastructure;
+    infrastructure: Pick<Infrastructure, "problems" | "traits" | "createMachine">;
     /** Set by a cluster for its own machines. */
     node?: NodeDuty;
 }

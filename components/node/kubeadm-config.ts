@@ -18,6 +18,8 @@ export interface Registration {
     address: string;
     taints: Taint[];
     hasCloudController: boolean;
+    /** Labels that its kubelet sets, where nothing else will be there to. */
+    ownLabels?: Record<string, string>;
 }
 
 /** For `kubeadm init`, and for the phases of it that rewrite a control plane. */
@@ -72,7 +74,8 @@ export function joinConfig(node: Registration, asControlPlane: boolean): string 
     });
 }
 
-function nodeRegistration({ name, address, taints, hasCloudController }: Registration): object {
+function nodeRegistration({ name, address, taints, hasCloudController, ownLabels = {} }: Registration): object {
+    const labels = Object.entries(ownLabels).map(([key, value]) => `${key}=${value}`);
     return {
         name,
         taints,
@@ -81,6 +84,7 @@ function nodeRegistration({ name, address, taints, hasCloudController }: Registr
         kubeletExtraArgs: [
             { name: "node-ip", value: address },
             ...(hasCloudController ? [{ name: "cloud-provider", value: "external" }] : []),
+            ...(labels.length > 0 ? [{ name: "node-labels", value: labels.sort().join(",") }] : []),
         ],
     };
 }

@@ -7,6 +7,8 @@ const MINORS = {
         descheduler: "0.33.0",
         openStack: "1.33.1",
         cinderChart: "2.33.1",
+        autoscaler: "1.33.6",
+        awsCloudController: "1.33.4",
     },
     "1.34": {
         containerd: "2.2.7",
@@ -15,6 +17,8 @@ const MINORS = {
         descheduler: "0.34.0",
         openStack: "1.34.1",
         cinderChart: "2.34.3",
+        autoscaler: "1.34.5",
+        awsCloudController: "1.34.4",
     },
     "1.35": {
         containerd: "2.2.7",
@@ -23,6 +27,8 @@ const MINORS = {
         descheduler: "0.35.1",
         openStack: "1.35.0",
         cinderChart: "2.35.0",
+        autoscaler: "1.35.2",
+        awsCloudController: "1.35.3",
     },
     "1.36": {
         containerd: "2.3.4",
@@ -31,6 +37,8 @@ const MINORS = {
         descheduler: "0.36.0",
         openStack: "1.36.0",
         cinderChart: "2.36.0",
+        autoscaler: "1.36.1",
+        awsCloudController: "1.36.2",
     },
     "1.37": {
         containerd: "2.3.4",
@@ -39,6 +47,8 @@ const MINORS = {
         descheduler: "0.36.0",
         openStack: "1.36.0",
         cinderChart: "2.36.0",
+        autoscaler: "1.37.0",
+        awsCloudController: "1.37.1",
     },
 };
 

@@ -6,7 +6,7 @@ import { API_SECONDS, type NodeInputs } from "./node";
 import { inTurn } from "./turns";
 
 /** Takes a node out of a cluster that lives on. It needs only the API, so the machine may be dead. */
-export async function leave(member: NodeInputs): Promise<void> {
+export async function leave(member: Pick<NodeInputs, "name" | "api" | "rollout">): Promise<void> {
     const { name } = member;
     const api = new KubernetesApi(member.api);
     const patiently = <T>(call: () => Promise<T>): Promise<T> =>

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { tasSchema } from "../../addons/tas/spec";
 import { chartOverridesSchema } from "../../addons/helm/spec";
+import { tuningSchema } from "../../addons/autoscaler/tuning";
 import { minorOf, SUPPORTED_MINORS } from "../../node/versions";
 import { switchable } from "../../schema/switchable";
 import { controlPlaneSchema } from "./control-plane";
@@ -28,6 +29,8 @@ export const clusterSchema = z.strictObject({
     controlPlane: controlPlaneSchema.prefault({}),
     /** Pools of workers, by name. @default {} */
     pools: z.record(poolName, poolSchema).default({}),
+    /** The autoscaler that comes with the first pool that has `autoscale`, or `false` to bring your own. @default true */
+    autoscaler: switchable(tuningSchema).prefault(true),
     /** What every node gets. */
     nodes: nodesSchema.prefault({}),
     /** Places the pods that opt in by their nodes' metrics. See docs/tas.md. @default false */

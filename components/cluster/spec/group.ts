@@ -4,9 +4,9 @@ import { parseTaint, taintSlot } from "../../kubernetes/marks";
 import { customisationShape, machineShape } from "../../machine/spec";
 import { input } from "../../schema/input";
 import { shortName } from "../../schema/names";
+import { autoscaleSchema, poolSize } from "../elastic/spec";
 
 export const CONTROL_PLANE = "control-plane";
-const MAX_POOL_SIZE = 1000;
 
 /** Fields that the cluster sets itself, and the argument to use instead. */
 const MANAGED_KUBELET_FIELDS: Record<string, string> = {
@@ -49,11 +49,10 @@ export const groupShape = {
 export const poolName = shortName(24).refine((name) => name !== CONTROL_PLANE, "is the name of the control plane");
 
 export const poolSchema = z.strictObject({
-    /** How many nodes it has. They are named `<pool>-1`, `<pool>-2` and so on. */
-    count: z
-        .int()
-        .min(0, "must not be negative")
-        .max(MAX_POOL_SIZE, `must be at most ${MAX_POOL_SIZE}; use several pools`),
+    /** How many nodes it has. They are named `<pool>-1`, `<pool>-2` and so on. Required unless it has `autoscale`. */
+    count: poolSize.optional(),
+    /** In place of `count`: the cluster autoscaler adds nodes for pending pods, and removes idle ones. */
+    autoscale: autoscaleSchema.optional(),
     ...groupShape,
     /** Taints of its Nodes, each as `key=value:Effect` or `key:Effect`. @default [] */
     taints: taints.default([]),
@@ -65,7 +64,7 @@ export type PoolSpec = z.output<typeof poolSchema>;
 export type GroupSpec = Omit<PoolSpec, "maxUnavailable"> & { maxUnavailable?: number };
 
 /** The numbers in the names of a group's nodes: the lowest that are not retired. */
-export function ordinalsOf(group: string, { count, retired }: Pick<GroupSpec, "count" | "retired">): number[] {
+export function ordinalsOf(group: string, { count = 0, retired }: Pick<GroupSpec, "count" | "retired">): number[] {
     const skipped = new Set(retired);
     const ordinals: number[] = [];
     for (let ordinal = 1; ordinals.length < count; ordinal++) {

@@ -3,6 +3,7 @@ import { tasTraffic } from "../../addons/tas/in-cluster";
 import type { ClusterPlan, GroupPlan, Infrastructure } from "../../infrastructure/infrastructure";
 import { prefixLength } from "../../schema/cidr";
 import type { Problem } from "../../schema/problems";
+import { elasticProblems } from "../elastic/spec";
 import type { ClusterSpec } from "./cluster";
 import { CONTROL_PLANE, type GroupSpec, hostnameOf, ordinalsOf } from "./group";
 import { KUBERNETES_TRAFFIC } from "./traffic";
@@ -29,6 +30,7 @@ export function groupPlan(name: string, spec: GroupSpec): GroupPlan {
         path: name === CONTROL_PLANE ? ["controlPlane"] : ["pools", name],
         role: name === CONTROL_PLANE ? "control-plane" : "worker",
         hostnames: ordinalsOf(name, spec).map((ordinal) => hostnameOf(name, ordinal)),
+        autoscale: spec.autoscale,
         size: spec.size,
         image: spec.image,
     };
@@ -36,8 +38,8 @@ export function groupPlan(name: string, spec: GroupSpec): GroupPlan {
 
 /** Why a plan whose arguments are each valid still cannot be built. */
 export function planProblems(plan: ClusterPlan, infrastructure: Infrastructure): Problem[] {
-    const problems = infrastructure.checkCluster(plan);
-    const nodes = plan.groups.reduce((sum, group) => sum + group.hostnames.length, 0);
+    const problems = [...infrastructure.checkCluster(plan), ...elasticProblems(plan, infrastructure)];
+    const nodes = plan.groups.reduce((sum, group) => sum + (group.autoscale?.max ?? group.hostnames.length), 0);
     const room = 2 ** (NODE_PREFIX_LENGTH - prefixLength(plan.podCidr));
     if (nodes > room) {
         problems.push({

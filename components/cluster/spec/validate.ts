@@ -6,6 +6,7 @@ import { infrastructureProblems } from "../../infrastructure/problems";
 import { shortName } from "../../schema/names";
 import { parse, tryParse } from "../../schema/parse";
 import { InvalidArgumentsError, under } from "../../schema/problems";
+import { sizingProblems } from "../elastic/spec";
 import { clusterSchema, type ClusterSpec } from "./cluster";
 import { CONTROL_PLANE } from "./group";
 import { overlapProblems } from "./network";
@@ -31,7 +32,7 @@ export function validateCluster(
         ...overlapProblems(args.network, unusable.length > 0 ? {} : infrastructure.traits.nodeCidrs),
         ...under(["controlPlane"], retiredProblems(CONTROL_PLANE, args.controlPlane?.retired)),
         ...Object.entries(args.pools ?? {}).flatMap(([pool, poolArgs]) =>
-            under(["pools", pool], retiredProblems(pool, poolArgs?.retired)),
+            under(["pools", pool], [...retiredProblems(pool, poolArgs?.retired), ...sizingProblems(poolArgs)]),
         ),
     ]);
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { awsEndpoints } from "../../addons/autoscaler/backend";
 import { systemShape } from "../../machine/spec";
 import { cidr, isCidr, prefixLength } from "../../schema/cidr";
 import { input } from "../../schema/input";
-import { httpUrl } from "../../schema/names";
+import { switchable } from "../../schema/switchable";
 import { cloudControllerShape, ebsCsiShape, region } from "./addon-schemas";
 import { IMAGE_RULE, INSTANCE_TYPE, INSTANCE_TYPE_RULE, isImage } from "./catalogue";
 
@@ -86,18 +87,11 @@ const awsShape = z.strictObject({
     /** Whether a destroy deletes the volumes of PersistentVolumeClaims. Otherwise it lists them. @default false */
     deleteVolumes: z.boolean().default(false),
     /** Where nodes and controllers find AWS, for a cloud that imitates it. */
-    endpoints: z
-        .strictObject({
-            /** One URL for every service. @default each service's own in the region */
-            services: input(httpUrl).optional(),
-            /** The instance metadata service. @default "http://169.254.169.254" */
-            metadata: input(httpUrl).optional(),
-        })
-        .prefault({}),
+    endpoints: awsEndpoints,
     /** The cloud controller, which initialises nodes and makes the load balancers of Services. */
     cloudController: z.strictObject(cloudControllerShape).prefault({}),
-    /** The storage driver and its default StorageClass, or `false` for none. */
-    ebsCsi: z.union([z.literal(false), z.strictObject(ebsCsiShape)]).prefault({}),
+    /** The storage driver and its default StorageClass, or `false` for none. @default true */
+    ebsCsi: switchable(z.strictObject(ebsCsiShape)).prefault(true),
 });
 
 export const awsSchema = awsShape.superRefine((args, context) => {

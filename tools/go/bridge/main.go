@@ -20,6 +20,7 @@ type mapping func(provider *tfbridge.ProviderInfo) error
 var mappings = map[string]mapping{
 	"openstack": mapOpenStack,
 	"tls":       mapTLS,
+	"aws":       mapAWS,
 }
 
 func main() {
