@@ -193,7 +193,7 @@ describe("Helm releases", () => {
     });
 
     it("previews with every add-on and no cluster", async () => {
-        write({ network: { cni: "calico" }, metricsServer: true });
+        write({ network: { cni: "calico" }, metricsServer: true, telemetryAwareScheduling: true });
         const changes = await project.preview();
         for (const name of [
             "test-calico-crds",
@@ -272,7 +272,7 @@ describe("Helm releases", () => {
         write({
             releases: {
                 ...stack.releases,
-                folder: { ...folder, values: slow("folder") },
+                folder: { ...folder, values: { ...slow("folder"), unknownToTheState: { $secret: "token" } } },
                 late: { chart: "./web", values: slow("late") },
             },
         });

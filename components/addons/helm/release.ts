@@ -17,6 +17,13 @@ export interface HelmReleaseArgs extends z.input<typeof releaseSchema> {
     cluster?: Cluster;
 }
 
+// In either case the plugin would use the operator's current kubectl context.
+const NO_PROVIDER: Problem = {
+    path: ["cluster"],
+    message: "is required, unless the options hold a Kubernetes provider",
+};
+const EMPTY_PROVIDER: Problem = { path: ["provider"], message: "names no cluster; give it a kubeconfig" };
+
 /** A chart, installed as a real Helm release. Order releases with `dependsOn`. */
 export class HelmRelease extends pulumi.ComponentResource {
     /** The plugin's resource, whose `status` holds the revision. */
@@ -28,60 +35,57 @@ export class HelmRelease extends pulumi.ComponentResource {
         opts?: pulumi.ComponentResourceOptions,
     ) {
         const subject = `HelmRelease "${resourceName}"`;
-        const refusal = (...problems: Problem[]): Error => new InvalidArgumentsError(subject, problems);
-        const notCluster = cluster && !cluster.foundation ? [{ path: ["cluster"], message: "must be a Cluster" }] : [];
-        const spec = parse(subject, releaseSchema, { name, ...args }, notCluster);
-        const problems = releaseProblems(spec);
-        if (problems.length > 0) throw refusal(...problems);
+        const spec = validate(subject, { name, ...args }, cluster);
+        const { namespace, createNamespace, serviceAccount } = spec;
+        // The plugin merges the files into `values`, where they share its secrecy.
+        const values = spec.secretValues ? pulumi.secret(spec.values) : spec.values;
         const inCluster = cluster && { deletedWith: cluster.foundation.guard, dependsOn: cluster.ready };
         const options: pulumi.ComponentResourceOptions = pulumi.mergeOptions(inCluster, opts);
-        super("kubeadm:index:HelmRelease", resourceName, {}, options);
+        // For the diff, since the plugin's resource hides its old values.
+        super("kubeadm:index:HelmRelease", resourceName, { values }, options);
 
-        // Without a provider, or with an empty one, the plugin would use the operator's current kubectl context.
         const provider = cluster?.provider ?? this.getProvider("kubernetes:helm.sh/v3:Release");
-        if (!provider)
-            throw refusal({ path: ["cluster"], message: "is required, unless the options hold a Kubernetes provider" });
+        if (!provider) throw new InvalidArgumentsError(subject, [NO_PROVIDER]);
         const connection = pulumi.output(connectionOf(provider));
         const checked = connection.apply(({ kubeconfig, context }): pulumi.Resource[] => {
             if (kubeconfig || context) return [];
-            throw refusal({ path: ["provider"], message: "names no cluster; give it a kubeconfig" });
+            throw new InvalidArgumentsError(subject, [EMPTY_PROVIDER]);
         });
 
-        const { namespace, createNamespace, serviceAccount } = spec;
         const { dependsOn } = pulumi.mergeOptions(options, { dependsOn: checked });
         const child = { parent: this, provider, dependsOn, deletedWith: options.deletedWith };
-        const confined = serviceAccount
-            ? confine(
-                  resourceName,
-                  { ...serviceAccount, name: serviceAccount.name ?? `helm-${name}`, namespace, createNamespace },
-                  child,
-              )
-            : undefined;
+        const account = serviceAccount && { ...serviceAccount, name: serviceAccount.name ?? `helm-${name}` };
+        const confined = account ? confine(resourceName, { ...account, namespace, createNamespace }, child) : {};
         const { digest, ...source } = sourceOf(spec, [this.urn, cluster?.id]);
         const mark = `Managed by Pulumi as ${pulumi.getProject()}/${pulumi.getStack()}/${resourceName}.`;
+        const description = digest ? `${mark} Chart digest ${digest.slice(0, 16)}.` : mark;
 
         this.release = new k8s.helm.v3.Release(
             resourceName,
+            { name, description, values, ...source, ...settingsOf(spec) },
             {
-                name,
-                ...source,
-                ...settingsOf(spec),
-                description: digest ? `${mark} Chart digest ${digest.slice(0, 16)}.` : mark,
-            },
-            pulumi.mergeOptions(pulumi.mergeOptions(child, confined), {
+                ...pulumi.mergeOptions(child, confined),
+                // A refresh reads the values of whichever revision is live, and cannot tell which of those are secret.
+                additionalSecretOutputs: ["values"],
                 hooks: recoveryHooks({ name, namespace, mark }, connection),
-            }),
+            },
         );
         this.registerOutputs();
     }
+}
+
+function validate(subject: string, args: HelmReleaseArgs, cluster?: Cluster): ReleaseSpec {
+    const notCluster = cluster && !cluster.foundation ? [{ path: ["cluster"], message: "must be a Cluster" }] : [];
+    const spec = parse(subject, releaseSchema, args, notCluster);
+    const problems = releaseProblems(spec);
+    if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);
+    return spec;
 }
 
 function settingsOf(spec: ReleaseSpec): Omit<k8s.helm.v3.ReleaseArgs, "chart"> {
     return {
         namespace: spec.namespace,
         createNamespace: spec.createNamespace && !spec.serviceAccount,
-        // The plugin merges the files into `values`, where they share its secrecy.
-        values: spec.secretValues ? pulumi.secret(spec.values) : spec.values,
         valueYamlFiles: spec.valueFiles.map((file) => new pulumi.asset.FileAsset(portablePath(file))),
         // Or the plugin would drop empty lists.
         allowNullValues: true,
