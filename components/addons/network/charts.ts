@@ -5,7 +5,7 @@ import type { AddonChart } from "../helm/addon-chart";
 export interface NetworkFacts {
     podCidr: string;
     controlPlanes: number;
-    /** Of the machines' network. Without it, each node goes by its own interface. */
+    /** Of the machines' network. Without it, or at 0, each node goes by its own interface. */
     mtu?: pulumi.Input<number>;
 }
 
@@ -50,7 +50,7 @@ function calico({ podCidr, mtu }: NetworkFacts): NetworkChart {
                     ipPools: [{ cidr: podCidr, encapsulation: "VXLAN" }],
                     nodeAddressAutodetectionV4: { kubernetes: "NodeInternalIP" },
                     // Calico alone wants the pods' MTU.
-                    mtu: mtu && pulumi.output(mtu).apply((underlay) => underlay - VXLAN_OVERHEAD),
+                    mtu: pulumi.output(mtu).apply((underlay) => (underlay ? underlay - VXLAN_OVERHEAD : undefined)),
                 },
             },
             // A flow log and its web page, which has no login.

@@ -32,6 +32,12 @@ describe("a pod network", () => {
         assert.deepEqual([ipPools, mtu], [[{ cidr: podCidr, encapsulation: "VXLAN" }], 1400]);
     });
 
+    it("leaves the MTU to Calico when a cloud reports none", async () => {
+        const foundation = { ...foundationOf({}), site: { mtu: pulumi.output(0) } };
+        const { calico } = await releasesOf((opts) => createPodNetwork("calico", foundation, opts));
+        assert.equal(calico.values.installation.calicoNetwork.mtu, undefined);
+    });
+
     it("waits for no node, and is never uninstalled for being slow", async () => {
         const { cilium } = await networkOf({});
         assert.deepEqual([cilium.skipAwait, cilium.atomic], [true, false]);
