@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
 import { TasCertificates } from "../addons/tas/certificates";
@@ -52,6 +53,7 @@ export class Cluster extends pulumi.ComponentResource {
     readonly #pools = new Set<string>();
     readonly #groups: GroupPlan[];
     #elasticGround?: ElasticGround;
+    readonly #parts: pulumi.Resource[] = [this];
 
     constructor(name: string, args: ClusterArgs, opts?: pulumi.ComponentResourceOptions) {
         const { spec, plan } = validateCluster(name, args);
@@ -87,6 +89,7 @@ export class Cluster extends pulumi.ComponentResource {
             );
         createMetricsServer(this.foundation, this.addonOptions(this.provider, this.ready));
         this.createAutoscaler();
+        this.createProtection(name);
 
         this.id = guard.id;
         this.endpoint = api.server;
@@ -123,6 +126,20 @@ export class Cluster extends pulumi.ComponentResource {
 
     private createAutoscaler(): void {
         this.#elasticGround?.createAutoscaler(this.addonOptions(this.provider, this.ready));
+    }
+
+    /** Called by what is made outside the cluster but belongs to it, so that `protect` spares that too. */
+    include(part: pulumi.Resource): void {
+        this.#parts.push(part);
+    }
+
+    /** As the guard's child it is protected when the guard is, and nothing that waits for the cluster waits for it. */
+    private createProtection(name: string): void {
+        const { guard, spec, infrastructure } = this.foundation;
+        if (pulumi.Resource.isInstance(infrastructure)) this.include(infrastructure);
+        // By then the program has made its own pools and releases.
+        const dependsOn = spec.protect ? setImmediate(this.#parts) : [];
+        new DynamicResource("Protection", name, {}, { parent: guard, dependsOn });
     }
 
     /** They get a provider of their own, since `provider` waits for the readiness that they bring. */

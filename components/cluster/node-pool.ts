@@ -37,6 +37,7 @@ export class NodePool extends pulumi.ComponentResource {
         ]);
         cluster.admitPool(subject, name, spec);
         super("kubeadm:index:NodePool", resourceName, {}, opts);
+        cluster.include(this);
 
         const group: Group = { name, role: "worker", spec, foundation: cluster.foundation, parent: this };
         this.nodes = createNodes(group);

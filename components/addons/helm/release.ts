@@ -43,6 +43,7 @@ export class HelmRelease extends pulumi.ComponentResource {
         const options: pulumi.ComponentResourceOptions = pulumi.mergeOptions(inCluster, opts);
         // For the diff, since the plugin's resource hides its old values.
         super("kubeadm:index:HelmRelease", resourceName, { values }, options);
+        cluster?.include(this);
 
         const provider = cluster?.provider ?? this.getProvider("kubernetes:helm.sh/v3:Release");
         if (!provider) throw new InvalidArgumentsError(subject, [NO_PROVIDER]);
