@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { type Command, UsageError } from "./command";
 
+/* eslint-disable @typescript-eslint/no-require-imports */
+
 /** Each is loaded only when it is asked for, since some take Pulumi's SDK with them. */
 const COMMANDS: Record<string, { summary: string; load(): Command }> = {
-    // name: { summary: "What it does", load: () => require("./name").command },
+    review: { summary: "Puts a preview into words for a pull request", load: () => require("./review").command },
 };
 
 function overview(): string {
