@@ -1,22 +1,38 @@
 import { RunError } from "@pulumi/pulumi/errors";
-import { isAlias, isMap, isSeq, LineCounter, type ParsedNode, parseDocument, type Scalar, type YAMLMap } from "yaml";
+import {
+    isAlias,
+    isMap,
+    isScalar,
+    isSeq,
+    LineCounter,
+    type ParsedNode,
+    parseDocument,
+    type Scalar,
+    type YAMLMap,
+} from "yaml";
 import type { Problem } from "../../components/schema/problems";
 import type { MapSetting, Setting } from "./setting";
 
 const MAX_VALUES = 100_000;
 const MAX_DEPTH = 64;
 const MERGE_KEY = "<<";
+const NO_BREAK_SPACE = "\u00A0";
+const PASTED = "has a no-break space, as text from a web page often does; type a plain space in its place.";
 
 /** The settings in one file's text. A repeated key goes to `problems`; what leaves nothing to check is thrown. */
-export function parseSettings(file: string, text: string, problems: Problem[]): MapSetting {
+export function parseSettings(file: string, typed: string, problems: Problem[]): MapSetting {
+    const text = typed.replace(/\r\n?/g, "\n");
     const lineCounter = new LineCounter();
     const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
     // The parser's own errors quote the line, which may hold a password, and its check of keys takes quadratic time.
     const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false, stringKeys: true });
     const [error] = [...document.errors, ...document.warnings];
     if (error) {
+        const line = text.split("\n")[lineCounter.linePos(error.pos[0]).line - 1] ?? "";
         const cause = error.code === "MULTIPLE_DOCS" ? "a second --- starts another document" : error.message;
-        throw new RunError(`${at(error.pos[0])} is not valid YAML: ${cause}`);
+        throw new RunError(
+            `${at(error.pos[0])} ${line.includes(NO_BREAK_SPACE) ? PASTED : `is not valid YAML: ${cause}`}`,
+        );
     }
 
     const anchors = new Map<string, { setting: Setting; size: number }>();
@@ -44,6 +60,7 @@ export function parseSettings(file: string, text: string, problems: Problem[]): 
             return { kind: "list", at: place, items };
         }
         const { value = null, source = "", type, tag } = (node as Scalar | null) ?? {};
+        refusePasted(node, place);
         return { kind: "scalar", at: place, value, typed: source, isGuessed: type === "PLAIN" && !tag };
     }
 
@@ -51,6 +68,7 @@ export function parseSettings(file: string, text: string, problems: Problem[]): 
         const own = new Map<string, Setting>();
         for (const pair of map.items) {
             const key = String(pair.key);
+            refusePasted(pair.key, at(pair.key.range[0]));
             const first = own.get(key);
             if (first) problems.push({ path: [...path, key], message: `is set twice, first at ${first.at}` });
             own.set(key, read(pair.value, [...path, key], at(pair.key.range[0])));
@@ -67,4 +85,11 @@ export function parseSettings(file: string, text: string, problems: Problem[]): 
     const root = read(document.contents, [], file);
     if (root.kind !== "map") throw new RunError(`${file} must be a map of settings, as stacks/local.yaml is.`);
     return root;
+}
+
+/** It looks like a space, but to YAML it is part of a word. Within quotes it is taken as meant. */
+function refusePasted(node: ParsedNode | null, place: string): void {
+    if (isScalar(node) && node.type === "PLAIN" && node.source.includes(NO_BREAK_SPACE)) {
+        throw new RunError(`${place} ${PASTED}`);
+    }
 }

@@ -14,15 +14,30 @@ const MANAGED_KUBELET_FIELDS: Record<string, string> = {
     registerWithTaints: "taints",
 };
 
-export const kubeletSettings = z.record(
-    z.string().superRefine((field, context) => {
-        if (!/^[a-z][A-Za-z0-9]*$/.test(field))
-            context.addIssue("must be a KubeletConfiguration field such as maxPods");
-        else if (Object.hasOwn(MANAGED_KUBELET_FIELDS, field))
-            context.addIssue(`is set by ${MANAGED_KUBELET_FIELDS[field]}`);
-    }),
-    z.unknown(),
-);
+/** The only fields of the kubelet's that are text and may look like a number. */
+const NUMERIC_TEXT = ["containerLogMaxSize", "reservedSystemCPUs", "providerID"];
+
+export const kubeletSettings = z
+    .record(
+        z.string().superRefine((field, context) => {
+            if (!/^[a-z][A-Za-z0-9]*$/.test(field))
+                context.addIssue("must be a KubeletConfiguration field such as maxPods");
+            else if (Object.hasOwn(MANAGED_KUBELET_FIELDS, field))
+                context.addIssue(`is set by ${MANAGED_KUBELET_FIELDS[field]}`);
+        }),
+        z.unknown(),
+    )
+    .superRefine((settings, context) => {
+        for (const [field, value] of Object.entries(settings)) {
+            if (typeof value !== "string" || !/^(?:-?\d+|true|false)$/.test(value) || NUMERIC_TEXT.includes(field))
+                continue;
+            context.addIssue({
+                code: "custom",
+                path: [field],
+                message: "must not be quoted, or the kubelet cannot start",
+            });
+        }
+    });
 
 export const taints = z.array(input(taint)).refine((list) => {
     const slots = list.filter((text) => typeof text === "string").map((text) => taintSlot(parseTaint(text)));

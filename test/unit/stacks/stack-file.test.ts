@@ -12,6 +12,7 @@ describe("a stack file", () => {
         it("may have CRLF and a byte-order mark", () => {
             const text = `${MINIMAL}nodes:\n  commands:\n    - |\n      a\n      b\n`;
             assert.deepEqual(read(`\uFEFF${text.replaceAll("\n", "\r\n")}`), read(text));
+            assert.deepEqual(read(text.replaceAll("\n", "\r")), read(text));
         });
 
         it("may quote numbers and spell booleans in any way", () => {
@@ -53,6 +54,19 @@ describe("a stack file", () => {
                 assert.match(refusal(kubelet(typed)), /nodes\.kubelet\.field: would lose its spelling/);
             }
             assert.match(refusal(kubelet("no")), /nodes\.kubelet\.field: .* write false, or quote it/);
+        });
+
+        it("may not quote a number for the kubelet, unless the field is text", () => {
+            const kubelet = (field: string) => `${MINIMAL}nodes: { kubelet: { ${field}: "110" } }`;
+            assert.match(refusal(kubelet("maxPods")), /nodes\.kubelet\.maxPods: must not be quoted/);
+            assert.deepEqual(read(kubelet("reservedSystemCPUs")).nodes.kubelet, { reservedSystemCPUs: "110" });
+        });
+
+        it("is told of no-break spaces outside quotes", () => {
+            for (const line of ["name:\u00A0a\nprotect: true", "\u00A0\u00A0name: a", "name: a\u00A0b"]) {
+                assert.match(refusal(MINIMAL + line), /^test\.yaml:4 has a no-break space/);
+            }
+            assert.equal(read(`${MINIMAL}name: "a\u00A0b"`).name, "a\u00A0b");
         });
 
         it("gives back whatever text was written, in any quoting", () => {
