@@ -73,7 +73,7 @@ export async function fingerprint(name: string) {
           -o -path var/log/journal -prune -o -path opt/containerd -prune -o -name 'wtmp*' -o -name 'lastlog*' -o -printf '%p %y %m %u %l\\n'
         find etc home usr/local -type f -exec cksum {} +
         iptables-save | grep -e '^-A' -e '^:[^ ]* -' || true
-        ip -br link | cut -d ' ' -f 1
+        ip -br link | sed 's/[@ ].*//'
         findmnt -rno TARGET | grep -v -e '^/run/user' -e '^/run/netns$' -e '^/run/credentials'
         ss -Hltn | awk '$4 !~ /^127/ { print "listens on", $4 }'
         ps -e -o comm= | grep -E 'kube|etcd|containerd|pause|coredns|httpd' || true

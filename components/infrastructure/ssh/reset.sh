@@ -22,7 +22,7 @@ stop_node() {
   # Without its kubeconfigs, kubeadm neither waits for an API nor changes etcd's membership.
   empty /etc/kubernetes
   if [[ -e $state/enrolled || -e $state/enrolling ]]; then
-    timeout 120 kubeadm reset phase cleanup-node --cri-socket unix:///run/containerd/containerd.sock || true
+    timeout 30 kubeadm reset phase cleanup-node --cri-socket unix:///run/containerd/containerd.sock || true
   fi
   # kubeadm only warns of a pod that is slow to stop.
   remove_all tasks --force
