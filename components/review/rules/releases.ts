@@ -1,4 +1,4 @@
-import { type Difference, within } from "../differences";
+import type { Difference } from "../differences";
 import { code } from "../markdown";
 import { explained, quoted, summary, textOf } from "../phrases";
 import type { Resource } from "../resources";
@@ -13,7 +13,7 @@ export const releases: Rule = (changes) =>
     changes.filter(isRelease).flatMap((release): Finding[] => {
         const { chart, version, namespace = "default", name = release.name } = release.state.inputs ?? {};
         const [subject, place, covers] = [code(textOf(name)), code(textOf(namespace)), [release]];
-        const differences = asTyped(release.differences);
+        const differences = asTyped(release);
         switch (release.action) {
             case "create": {
                 const source = quoted(chart) + (version ? ` ${quoted(version)}` : "");
@@ -33,7 +33,12 @@ export const releases: Rule = (changes) =>
     });
 
 /** The release's own settings, then its values by the keys that the chart gives them. */
-function asTyped(differences: Difference[]): Difference[] {
-    const isValue = ({ path }: Difference): boolean => path[0] === "values" && path.length > 1;
-    return [...differences.filter((it) => !isValue(it)), ...within(differences.filter(isValue), "values")];
+function asTyped({ differences, parent }: Resource): Difference[] {
+    const settings = differences.filter(({ path }) => path[0] !== "values");
+    // A `HelmRelease` makes the plugin's copy of the values one secret, and keeps a readable one in its own inputs.
+    const readable = parent?.kind === "HelmRelease" && parent.differences.length > 0 ? parent.differences : differences;
+    const values = readable
+        .filter(({ path }) => path[0] === "values")
+        .map((it) => (it.path.length > 1 ? { ...it, path: it.path.slice(1) } : { ...it, isSuspect: false }));
+    return [...settings, ...values];
 }

@@ -131,6 +131,16 @@ describe("what a review finds", () => {
             finds(["deletes b (acme:index:Disk)"], ["creates a (acme:index:Disk)"]);
         });
 
+        it("reads a release's values from its HelmRelease, and still says so when only hidden ones change", () => {
+            const release = (name: string, next?: object) => {
+                const parent = steps.add("kubeadm:index:HelmRelease", name, { inputs: { values: { n: 2 } }, next });
+                steps.add("kubernetes:helm.sh/v3:Release", name, { parent, inputs: { values: "[secret]" }, next: {} });
+            };
+            release("a", { values: { n: 3 } });
+            release("b");
+            finds([], ["a: n 2 to 3", "b: values changed (a secret)"]);
+        });
+
         it("says when protection is lifted", () => {
             steps.add("acme:index:Disk", "a", { step: { oldState: { protect: true } } });
             finds([], ["**lifts the protection** of 1 resource (a) from deletion"]);
