@@ -46,6 +46,9 @@ func serve(ctx context.Context) error {
 	defer process.Kill()
 	go exitOnInterrupt(process)
 	server, err := connect(ctx, process)
+	if err == nil && name == "openstack" {
+		server, err = ignoringAsTheRealPlugin(ctx, server)
+	}
 	if err != nil {
 		return err
 	}
