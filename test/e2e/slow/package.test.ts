@@ -138,6 +138,6 @@ describe("the package from a git URL, as an ES module in a subfolder, on Node.js
     });
 
     it("has its command", async () => {
-        assert.match(await run(project.path("infra/node_modules/.bin/pulumi-kubeadm"), ["--help"]), /review/);
+        assert.match(await run(project.path("infra/node_modules/.bin/pulumi-kubeadm"), ["--help"]), /^Usage: /);
     });
 });
