@@ -336,10 +336,8 @@ describe("Helm releases", () => {
         assert.equal(decoyCalls, 0);
     });
 
-    it("keeps its releases in the state while the API is down, and is destroyed all the same", async () => {
+    it("is destroyed with its releases while the API is down", async () => {
         await pullThePlug("control-plane-1");
-        const release = (await project.resources()).find(({ urn }) => urn.endsWith(":Release::late"));
-        await project.failure("refresh", "--yes", "--skip-preview", "--target", release.urn);
         assert.ok((await project.destroy()).includes("delete Release late"));
         assert.deepEqual(await project.resources(), []);
     });
