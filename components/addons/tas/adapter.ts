@@ -19,6 +19,7 @@ export function adapterChart(metrics: MetricsSpec, { authority, adapter }: TasCe
         repository: PROMETHEUS_CHARTS,
         version: "5.3.0",
         values: {
+            nameOverride: ADAPTER,
             fullnameOverride: ADAPTER,
             // Without a port the chart takes the URL as it is.
             prometheus: { url: metrics.prometheusUrl ?? PROMETHEUS_URL, port: 0 },
