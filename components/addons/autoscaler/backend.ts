@@ -42,13 +42,13 @@ export const awsBackendSchema = z
     .strictObject({
         /** Where the groups are. */
         region: text,
-        /** Finds the groups tagged `k8s.io/cluster-autoscaler/enabled` and `k8s.io/cluster-autoscaler/<this>`. */
+        /** Finds the groups tagged `k8s.io/cluster-autoscaler/enabled` and `k8s.io/cluster-autoscaler/<this>`. @default none */
         clusterName: input(z.string().regex(/^[^,=\s]+$/, "must hold no comma, equals sign or space")).optional(),
         /** Groups to scale whatever their tags. @default [] */
         groups: z.array(listedGroup).default([]),
         /** An IAM role for its ServiceAccount, where the cluster supports that, as EKS does. @default its node's role */
         roleArn: input(z.string().regex(/^arn:[-a-z]+:iam::\d+:role\/\S+$/, "must be the ARN of a role")).optional(),
-        /** Keys to use in place of a role. They are kept in a Secret. */
+        /** Keys to use in place of a role. They are kept in a Secret. @default none */
         accessKeys: z
             .strictObject({
                 /** The access key's ID. */
@@ -57,7 +57,7 @@ export const awsBackendSchema = z
                 secret: text,
             })
             .optional(),
-        /** For a cloud that imitates AWS. */
+        /** For a cloud that imitates AWS. @default AWS's own */
         endpoints: awsEndpoints,
     })
     .refine((aws) => aws.clusterName !== undefined || aws.groups.length > 0, "needs clusterName or groups")

@@ -8,9 +8,13 @@ import { awsBackendSchema } from "./backend";
 import { tuningSchema } from "./tuning";
 
 const toleration = z.strictObject({
+    /** The taint's key. @default any */
     key: z.string().optional(),
+    /** Whether `value` counts. @default "Equal" */
     operator: z.enum(["Exists", "Equal"]).optional(),
+    /** The taint's value. @default "" */
     value: z.string().optional(),
+    /** The taint's effect. @default any */
     effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]).optional(),
 });
 

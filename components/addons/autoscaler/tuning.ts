@@ -24,7 +24,7 @@ export const tuningSchema = z.strictObject({
     balanceSimilarGroups: z.boolean().optional(),
     /** Keys of taints that new nodes have only until they have started. @default [] */
     startupTaints: z.array(z.string().min(1, "must not be empty")).default([]),
-    /** When nodes are removed. */
+    /** When nodes are removed. @default {} */
     scaleDown: z
         .strictObject({
             /** @default true */
@@ -51,7 +51,7 @@ export const tuningSchema = z.strictObject({
             skipSystemPods: z.boolean().optional(),
         })
         .prefault({}),
-    /** What the whole cluster is never grown beyond. */
+    /** What the whole cluster is never grown beyond. @default {} */
     limits: z
         .strictObject({
             /** @default none */

@@ -66,7 +66,7 @@ export const poolName = shortName(24).refine((name) => name !== CONTROL_PLANE, "
 export const poolSchema = z.strictObject({
     /** How many nodes it has. They are named `<pool>-1`, `<pool>-2` and so on. Required unless it has `autoscale`. */
     count: poolSize.optional(),
-    /** In place of `count`: the cluster autoscaler adds nodes for pending pods, and removes idle ones. */
+    /** In place of `count`: the cluster autoscaler adds nodes for pending pods, and removes idle ones. @default none */
     autoscale: autoscaleSchema.optional(),
     ...groupShape,
     /** Taints of its Nodes, each as `key=value:Effect` or `key:Effect`. @default [] */

@@ -12,7 +12,7 @@ export const inClusterShape = {
     clusterName: input(z.string().min(1, "must not be empty")),
     /** Where the cluster is. */
     region,
-    /** For a cloud that imitates AWS. */
+    /** For a cloud that imitates AWS. @default AWS's own */
     endpoints: awsEndpoints,
 };
 

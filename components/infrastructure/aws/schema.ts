@@ -48,19 +48,19 @@ const awsShape = z.strictObject({
         .optional(),
     /** `single` costs less, but all zones then lose the internet with one. @default "per-zone" */
     natGateways: z.enum(["per-zone", "single"]).optional(),
-    /** A VPC that exists, in place of a new one. Nothing in it is changed. */
+    /** A VPC that exists, in place of a new one. Nothing in it is changed. @default none */
     vpc: ownVpc.optional(),
     /**
      * With `false` there is no bastion and no public address for the API, so Pulumi must run in the VPC or on a
      * network that is routed to it. It cannot change later. @default true
      */
     public: z.boolean().default(true),
-    /** The machine through which nodes are reached over SSH. */
+    /** The machine through which nodes are reached over SSH. @default {} */
     bastion: z
         .strictObject({
             /** @default "t3.micro" */
             size: instanceType.default("t3.micro"),
-            /** The account for people who log in to nodes through it. */
+            /** The account for people who log in to nodes through it. @default {} */
             adminUser: systemShape.adminUser,
         })
         .prefault({}),
@@ -70,7 +70,7 @@ const awsShape = z.strictObject({
     image: input(z.string().refine(isImage, IMAGE_RULE)).default("ubuntu-24.04"),
     /** The size of each node's encrypted gp3 disk, in GiB. Only new machines follow a change. @default 50 */
     diskGib: z.int().min(10, "must be at least 10").max(16384, "must be at most 16384").default(50),
-    /** Managed IAM policies that nodes get besides their own rights. */
+    /** Managed IAM policies that nodes get besides their own rights. @default {} */
     policyArns: z
         .strictObject({
             /** @default [] */
@@ -86,9 +86,9 @@ const awsShape = z.strictObject({
         .default({}),
     /** Whether a destroy deletes the volumes of PersistentVolumeClaims. Otherwise it lists them. @default false */
     deleteVolumes: z.boolean().default(false),
-    /** Where nodes and controllers find AWS, for a cloud that imitates it. */
+    /** Where nodes and controllers find AWS, for a cloud that imitates it. @default AWS's own */
     endpoints: awsEndpoints,
-    /** The cloud controller, which initialises nodes and makes the load balancers of Services. */
+    /** The cloud controller, which initialises nodes and makes the load balancers of Services. @default {} */
     cloudController: z.strictObject(cloudControllerShape).prefault({}),
     /** The storage driver and its default StorageClass, or `false` for none. @default true */
     ebsCsi: switchable(z.strictObject(ebsCsiShape)).prefault(true),

@@ -80,6 +80,11 @@ describe("A cluster on moto, with a local host behind each instance", () => {
         }
     });
 
+    it("changes a launch template only after the control planes", async () => {
+        const template = (await project.resources()).find(({ type }) => type.endsWith(":LaunchTemplate"));
+        assert.ok(template.dependencies.some((urn) => urn.endsWith(":Member::test-control-plane-1")));
+    });
+
     it("has no join token in its launch template", async () => {
         const { LaunchTemplateId } = (await group()).LaunchTemplate;
         const versions = await cloud.call("ec2", "describe_launch_template_versions", { LaunchTemplateId });

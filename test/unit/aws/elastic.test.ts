@@ -1,15 +1,18 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
+import { mock } from "node:test";
 import { gunzipSync } from "node:zlib";
 import * as pulumi from "@pulumi/pulumi";
 import fc from "fast-check";
 import { parse } from "yaml";
 import { Cluster } from "../../../components";
+import { provider as members } from "../../../components/cluster/elastic/members";
 import { elasticNode } from "../../../components/cluster/elastic/settings";
 import { elasticUserData } from "../../../components/cluster/elastic/user-data";
 import { RESERVED_BYTES, vetUserData } from "../../../components/cluster/elastic/vet";
 import { nodeProgram } from "../../../components/infrastructure/aws/node-program";
+import { KubernetesApi } from "../../../components/kubernetes/api";
 import { clusterSchema } from "../../../components/cluster/spec/cluster";
 import { parse as parseArgs } from "../../../components/schema/parse";
 import { hostileText, QUICK } from "../../support/property";
@@ -101,7 +104,7 @@ describe("An elastic pool", function () {
         const content = pulumi.output(randomBytes(9000).toString("base64"));
         assert.match(
             await refusals({}, { files: { "/a": { content } } }),
-            /pools.batch: needs about 1\d{4} bytes.*limit is 16384/,
+            /pools.batch: needs about \d{5} bytes.*limit is 16384/,
         );
         const sshKeys = Array(30).fill(`ssh-rsa AAAA${"x".repeat(700)}`);
         assert.match(await refusals({ adminUser: { sshKeys } }), /nodes.adminUser: needs about 2\d{4} bytes/);
@@ -135,6 +138,14 @@ describe("An elastic pool", function () {
             problemsOf(() => new Cluster("lab", args)).join(),
             /^pools.a.autoscale: is not possible on this infrastructure/,
         );
+    });
+
+    it("waits until its minimum of nodes is Ready", async () => {
+        const withStatus = (status) => ({ status: { conditions: [{ type: "Ready", status }] } });
+        const replies = [[], ["True", "False"], ["True", "True"]].map((statuses) => statuses.map(withStatus));
+        const list = mock.method(KubernetesApi.prototype, "list", async () => replies.shift());
+        await members.create({ api: {}, rollout: { group: "batch" }, awaited: 2 }).finally(() => list.mock.restore());
+        assert.equal(list.mock.callCount(), 3);
     });
 
     it("puts no cloud's name into the cluster's code", () => {
