@@ -13,6 +13,7 @@ import re
 import sys
 
 import boto3
+from moto.autoscaling.models import AutoScalingBackend
 from moto.core import DEFAULT_ACCOUNT_ID as ACCOUNT
 from moto.core.responses import ActionResult
 from moto.ec2.models import ec2_backends
@@ -66,6 +67,15 @@ def without_own_tags(create):
     return wrapper
 
 
+def then_resize(protect):
+    """AWS ends a surplus instance once it loses its protection. moto looks only when the size is set."""
+    def wrapper(backend, group, *args):
+        protect(backend, group, *args)
+        backend.set_desired_capacity(group, backend.autoscaling_groups[group].desired_capacity)
+    return wrapper
+
+
+AutoScalingBackend.set_instance_protection = then_resize(AutoScalingBackend.set_instance_protection)
 ELBBackend.create_load_balancer = with_health_check(ELBBackend.create_load_balancer)
 LaunchTemplateBackend.create_launch_template = without_own_tags(LaunchTemplateBackend.create_launch_template)
 SecurityGroupRule.description = property(lambda rule: (rule.ip_range or rule.source_group).get("Description"))
