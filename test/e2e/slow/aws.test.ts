@@ -203,8 +203,8 @@ describe("A cluster on moto, with a local host behind each instance", () => {
         for (const account of CONTROLLERS) {
             const own = events.filter(({ user }) => user.username === account);
             assert.ok(
-                own.some(({ verb }) => verb === "list"),
-                `${account} has listed nothing`,
+                own.some(({ verb }) => verb === "watch"),
+                `${account} has watched nothing`,
             );
             assert.deepEqual(
                 own
