@@ -10,6 +10,8 @@ export interface ReleaseIdentity {
     namespace: string;
     /** What the description of each revision that this resource makes starts with. */
     mark: string;
+    /** Whether an install that fails is uninstalled. */
+    atomic: boolean;
 }
 
 type Step = "install" | "upgrade";
@@ -39,11 +41,11 @@ async function recover(step: Step, release: ReleaseIdentity, connection: Connect
     const access = accessOf(connection);
     if (!access) return;
     const api = new KubernetesApi(access);
-    const { name, namespace, mark } = release;
+    const { name, namespace } = release;
     const secrets = `/api/v1/namespaces/${namespace}/secrets`;
     const revisions = await api.list<Revision>(secrets, { labelSelector: `owner=helm,name=${name}` });
     const pending = revisions.filter((revision) => statusOf(revision).startsWith("pending-"));
-    if (step === "install" ? !isAbandoned(revisions, mark) : pending.length === 0) return;
+    if (step === "install" ? !isAbandoned(revisions, release) : pending.length === 0) return;
     await pulumi.log.info(`Recovering release ${namespace}/${name}, which an interrupted run left unfinished.`);
 
     if (step === "install") {
@@ -61,11 +63,13 @@ async function recover(step: Step, release: ReleaseIdentity, connection: Connect
 }
 
 /** Whether these revisions are the remains of an install, and not a working release that the state does not own. */
-export function isAbandoned(revisions: Revision[], mark: string): boolean {
-    const worked = revisions.filter((revision) => ["deployed", "superseded"].includes(statusOf(revision)));
+export function isAbandoned([first, ...later]: Revision[], { mark, atomic }: ReleaseIdentity): boolean {
+    if (!first || later.length > 0) return false;
+    const status = statusOf(first);
+    // An atomic install leaves no failed revision. Someone else's may be serving, and a rollback would delete its data.
+    if (status === "failed") return !atomic;
     // Our own install can have finished after the engine died.
-    const isOurs = revisions.length === 1 && worked.every((revision) => descriptionOf(revision).startsWith(mark));
-    return revisions.length > 0 && (worked.length === 0 || isOurs);
+    return !["deployed", "superseded"].includes(status) || descriptionOf(first).startsWith(mark);
 }
 
 /**

@@ -18,7 +18,7 @@ export interface RegistryChart {
 
 type Get = (url: string, authorization?: string) => Promise<Response>;
 
-/** A chart's archive. The plugin can only pull with the operator's own `helm registry login` and authorities. */
+/** A chart's archive. Before 4.27 the plugin pulls only with the operator's own `helm registry login` and authorities. */
 export async function pullChart(chart: RegistryChart): Promise<Buffer> {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- few programs need it, and it is slow to load
     const { EnvHttpProxyAgent, fetch } = require("undici") as typeof import("undici");

@@ -60,15 +60,16 @@ export class HelmRelease extends pulumi.ComponentResource {
         const { digest, ...source } = sourceOf(spec, [this.urn, cluster?.id]);
         const mark = `Managed by Pulumi as ${pulumi.getProject()}/${pulumi.getStack()}/${resourceName}.`;
         const description = digest ? `${mark} Chart digest ${digest.slice(0, 16)}.` : mark;
+        const settings = settingsOf(spec);
 
         this.release = new k8s.helm.v3.Release(
             resourceName,
-            { name, description, values, ...source, ...settingsOf(spec) },
+            { name, description, values, ...source, ...settings },
             {
                 ...pulumi.mergeOptions(child, confined),
                 // A refresh reads the values of whichever revision is live, and cannot tell which of those are secret.
                 additionalSecretOutputs: ["values"],
-                hooks: recoveryHooks({ name, namespace, mark }, connection),
+                hooks: recoveryHooks({ name, namespace, mark, atomic: settings.atomic }, connection),
             },
         );
         this.registerOutputs();
@@ -83,12 +84,12 @@ function validate(subject: string, args: HelmReleaseArgs, cluster?: Cluster): Re
     return spec;
 }
 
-function settingsOf(spec: ReleaseSpec): Omit<k8s.helm.v3.ReleaseArgs, "chart"> {
+function settingsOf(spec: ReleaseSpec): Omit<k8s.helm.v3.ReleaseArgs, "chart"> & { atomic: boolean } {
     return {
         namespace: spec.namespace,
         createNamespace: spec.createNamespace && !spec.serviceAccount,
         valueYamlFiles: spec.valueFiles.map((file) => new pulumi.asset.FileAsset(portablePath(file))),
-        // Or the plugin would drop empty lists.
+        // Or a plugin before 4.30 would drop empty lists.
         allowNullValues: true,
         // Or Helm would keep the old values when the last one is removed.
         resetValues: true,

@@ -73,15 +73,23 @@ describe("the revisions that an install finds", () => {
         data: { release: btoa(gzipSync(JSON.stringify({ info: { status, description } })).toString("base64")) },
     });
 
-    it("are cleared if none ever worked, or if the only one is this resource's own", () => {
-        for (const status of ["pending-install", "failed", "uninstalling"])
-            assert.ok(isAbandoned([revision(status)], MARK));
-        assert.ok(isAbandoned([revision("deployed", MARK)], MARK));
+    const areCleared = (revisions, atomic = true) => isAbandoned(revisions, { mark: MARK, atomic });
+
+    it("are cleared if the only one is unfinished, or this resource's own", () => {
+        assert.ok(areCleared([revision("pending-install")]));
+        assert.ok(areCleared([revision("uninstalling")]));
+        assert.ok(areCleared([revision("deployed", MARK)]));
     });
 
     it("are left alone if they are someone else's, or have a history", () => {
-        assert.ok(!isAbandoned([revision("deployed")], MARK));
-        assert.ok(!isAbandoned([revision("deployed"), revision("pending-upgrade")], MARK));
-        assert.ok(!isAbandoned([revision("superseded", MARK), revision("deployed", MARK)], MARK));
+        assert.ok(!areCleared([revision("deployed")]));
+        assert.ok(!areCleared([revision("deployed"), revision("pending-upgrade")]));
+        assert.ok(!areCleared([revision("superseded", MARK), revision("deployed", MARK)]));
+        assert.ok(!areCleared([revision("failed"), revision("failed")], false));
+    });
+
+    it("are cleared after a failure only if no rollback could then uninstall the release", () => {
+        assert.ok(!areCleared([revision("failed")]));
+        assert.ok(areCleared([revision("failed")], false));
     });
 });
