@@ -12,6 +12,8 @@ const CHART: AddonChart = {
         // The API server checks it in turn. Nothing renews this certificate, so it lasts as long as the authority.
         apiService: { insecureSkipTLSVerify: false },
         tls: { type: "helm", helm: { certDurationDays: 3650 } },
+        // Its scratch volume would keep an elastic node for ever.
+        podAnnotations: { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" },
         // There may be no worker.
         tolerations: [{ key: "node-role.kubernetes.io/control-plane", operator: "Exists", effect: "NoSchedule" }],
     },

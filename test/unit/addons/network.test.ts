@@ -90,6 +90,11 @@ describe("metrics-server", () => {
         assert.doesNotMatch(JSON.stringify(values), /kubelet-insecure-tls/);
     });
 
+    it("lets the autoscaler remove its node", async () => {
+        const { podAnnotations } = (await releaseOf({})).values;
+        assert.equal(podAnnotations["cluster-autoscaler.kubernetes.io/safe-to-evict"], "true");
+    });
+
     it("is off where it could not run, unless asked for", async () => {
         assert.equal(await releaseOf({ metricsServer: false }), undefined);
         assert.equal(await releaseOf({}, { offline: true }), undefined);
