@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { Project } from "../support/project";
+import { cachePath } from "../../components/infrastructure/local/system/files";
+import { CHECKOUT, Project } from "../support/project";
 import { reviewOf } from "../support/review";
+import { run } from "../support/run";
 
 const MARKUP = "<img src=x> **bold** [link](http://example.org) ``` @team #1 </details>";
 
@@ -146,5 +148,12 @@ describe("pulumi-kubeadm review, on real previews", () => {
             "podinfo: a new secret in auth.key",
             "replaces login (kubernetes:core/v1:Secret): a new secret in data",
         ]);
+    });
+});
+
+describe("the preview workflow", () => {
+    it("passes actionlint", async () => {
+        const args = [".github/workflows/preview.yml"];
+        assert.equal(await run(cachePath("actionlint", "bin/actionlint"), args, { cwd: CHECKOUT }), "");
     });
 });
