@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=stack.schema.json
 # A cluster on OpenStack. docs/openstack.md says what to put here, and how to log in.
 kubernetesVersion: 1.36.5
 infrastructure:

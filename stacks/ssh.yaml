@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=stack.schema.json
 # A cluster on machines that exist already. docs/ssh.md says what they need.
 # Put in your own addresses and host keys. Each key is in /etc/ssh/ssh_host_ed25519_key.pub on its machine.
 kubernetesVersion: 1.36.5

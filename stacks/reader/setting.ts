@@ -1,3 +1,5 @@
+import { RunError } from "@pulumi/pulumi/errors";
+
 /** A part of a stack file as it was typed, before it is given a type. */
 export type Setting = MapSetting | ListSetting | ScalarSetting;
 
@@ -34,7 +36,10 @@ export function isEmpty(setting: Setting): boolean {
 /** Maps are merged key by key. Anything else, a secret included, replaces what it is laid over. */
 export function layOver(base: Setting | undefined, own: Setting): Setting {
     if (base?.kind !== "map" || base.entries.has(SECRET)) return own;
-    if (isEmpty(own)) return base;
+    if (own.kind === "scalar" && isEmpty(own)) {
+        if (own.typed === "") return base;
+        throw new RunError(`${own.at}: ${own.typed} cannot take away the map set at ${base.at}. Remove it there.`);
+    }
     if (own.kind !== "map" || own.entries.has(SECRET)) return own;
     const entries = new Map(base.entries);
     for (const [key, setting] of own.entries) entries.set(key, layOver(entries.get(key), setting));

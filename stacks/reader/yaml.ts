@@ -69,6 +69,9 @@ export function parseSettings(file: string, typed: string, problems: Problem[]):
         for (const pair of map.items) {
             const key = String(pair.key);
             refusePasted(pair.key, at(pair.key.range[0]));
+            if (pair.value === null && key.includes(":") && isScalar(pair.key) && pair.key.type === "PLAIN") {
+                throw new RunError(`${at(pair.key.range[0])} needs a space after the colon, as in { key: value }.`);
+            }
             const first = own.get(key);
             if (first) problems.push({ path: [...path, key], message: `is set twice, first at ${first.at}` });
             own.set(key, read(pair.value, [...path, key], at(pair.key.range[0])));

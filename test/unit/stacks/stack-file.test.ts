@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { stringify } from "yaml";
 import { stackSchema } from "../../../stacks/schema";
-import { MINIMAL, read, refusal, TOKEN } from "./support";
+import { MINIMAL, open, read, refusal, TOKEN } from "./support";
 
 const pool = (body: string) => `${MINIMAL}pools:\n  web: ${body}\n`;
 const version = (typed: string) => MINIMAL.replace("1.34.3", typed);
@@ -60,6 +60,12 @@ describe("a stack file", () => {
             const kubelet = (field: string) => `${MINIMAL}nodes: { kubelet: { ${field}: "110" } }`;
             assert.match(refusal(kubelet("maxPods")), /nodes\.kubelet\.maxPods: must not be quoted/);
             assert.deepEqual(read(kubelet("reservedSystemCPUs")).nodes.kubelet, { reservedSystemCPUs: "110" });
+        });
+
+        it("is told of a missing space that would make a key of a value", () => {
+            const release = (values: string) => `${MINIMAL}releases: { a: { chart: ./a, values: ${values} } }`;
+            assert.match(refusal(release("{replicas:3}")), /^test\.yaml:4 needs a space after the colon/);
+            assert.deepEqual(open(release("{ a:b: 3 }")).args.releases.a.values, { "a:b": 3 });
         });
 
         it("is told of no-break spaces outside quotes", () => {
@@ -160,6 +166,11 @@ describe("a stack file", () => {
 
         it("does not lose the pools that it inherits to an empty key", () => {
             assert.equal(read("extends: shared/base.yaml\npools:\n", shared).pools.web.count, 1);
+        });
+
+        it("refuses a null that was meant to take an inherited map away", () => {
+            const message = refusal("extends: shared/base.yaml\npools: { web: null }", shared);
+            assert.match(message, /^test\.yaml:2: null cannot take away the map set at shared\/base\.yaml:\d/);
         });
 
         it("names the file in which a fault was typed", () => {
