@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { State, Step } from "./preview";
-import { looksSecret, SECRET } from "./secrets";
+import { looksSecret, namesSecret, SECRET } from "./secrets";
 
 export type Path = (string | number)[];
 
@@ -52,16 +52,24 @@ function compare(before: unknown, after: unknown, path: Path): Difference[] {
     const isBranch = sides.every((side) => typeof side === "object" && side !== null) && !sides.every(isPlainList);
     if (isBranch && sides.some((side) => Object.keys(side as object).length > 0)) {
         const [olds, news] = [new Map(Object.entries(before ?? {})), new Map(Object.entries(after ?? {}))];
+        const isConcealed = (key: string): boolean => key === "value" && [olds, news].some(namesSecret);
         return [...new Set([...olds.keys(), ...news.keys()])]
             .filter((key) => !ENGINE_KEYS.includes(key))
-            .flatMap((key) =>
-                compare(olds.get(key), news.get(key), [...path, sides.every(Array.isArray) ? Number(key) : key]),
-            );
+            .flatMap((key) => {
+                const inner = [...path, sides.every(Array.isArray) ? Number(key) : key];
+                const found = compare(olds.get(key), news.get(key), inner);
+                return isConcealed(key) ? found.map(concealed) : found;
+            });
     }
     if (isDeepStrictEqual(before, after)) return [];
-    const isSecret = sides.some((side) => side === SECRET || looksSecret(path.at(-1), side));
-    const shown = (side: unknown): unknown => (isSecret && side !== undefined ? SECRET : outline(side));
-    return [{ path, before: shown(before), after: shown(after) }];
+    const isSecret = sides.some((side) => side === SECRET || looksSecret(path, side));
+    const difference = { path, before: outline(before), after: outline(after) };
+    return [isSecret ? concealed(difference) : difference];
+}
+
+function concealed(difference: Difference): Difference {
+    const mask = (side: unknown): unknown => (side === undefined ? undefined : SECRET);
+    return { ...difference, before: mask(difference.before), after: mask(difference.after) };
 }
 
 /** A list of plain values reads best as a whole. */

@@ -10,12 +10,12 @@ const ACTIONS: Record<string, Action> = {
     import: "import",
     update: "update",
     replace: "replace",
-    "create-replacement": "replace",
-    "delete-replaced": "replace",
-    "import-replacement": "replace",
-    "read-replacement": "replace",
     delete: "delete",
+    "delete-replaced": "delete",
 };
+
+/** A `replace` step speaks for these. Without one, a `delete-replaced` finishes what an interrupted run began. */
+const REPLACEMENT_PARTS = new Set(["create-replacement", "import-replacement", "read-replacement", "delete-replaced"]);
 
 /** These change nothing but Pulumi's view of the world. */
 const LOOKS = new Set(["refresh", "read", "discard", "discard-replaced", "remove-pending-replace", "diff"]);
@@ -44,10 +44,12 @@ export function resourcesOf({ steps = [], changeSummary }: Preview): Resource[] 
     if (steps.filter(({ op }) => op === "same").length < (changeSummary?.same ?? 0)) {
         throw new Error("The preview lacks the resources that do not change. Make it with --show-sames.");
     }
+    const replaced = new Set(steps.filter(({ op }) => op === "replace").map(({ urn }) => urn));
+    const counts = ({ op, urn }: Step): boolean => !LOOKS.has(op) && !(REPLACEMENT_PARTS.has(op) && replaced.has(urn));
     const byUrn = new Map<string, Resource>();
     // The last step counts: after a refresh, a resource that has vanished shows as a delete and then as a create.
-    for (const step of steps.filter(({ op }) => !LOOKS.has(op))) {
-        const isLeftOver = step.op === "delete" && step.oldState?.delete;
+    for (const step of steps.filter(counts)) {
+        const isLeftOver = ACTIONS[step.op] === "delete" && step.oldState?.delete;
         byUrn.set(isLeftOver ? `${step.urn} ${step.oldState?.id}` : step.urn, resourceOf(step));
     }
     const resources = [...byUrn.values()];

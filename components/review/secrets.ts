@@ -3,12 +3,18 @@ export const SECRET = "[secret]";
 
 const SECRET_KEY =
     /(?:password|passwd|passphrase|secret|token|credentials?|kubeconfig|(?:private|secret|access|api)[-_]?key|user[-_]?data)$/i;
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|$)/g;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g;
 const URL_LOGIN = /(?<=:\/\/)[^\s/]{1,500}(?=@)/g;
 
 /** A comment is read by more people than the state is, so what merely looks like a secret stays out of it too. */
-export function looksSecret(key: PropertyKey | undefined, value: unknown): boolean {
-    return typeof key === "string" && SECRET_KEY.test(key) && ["string", "number"].includes(typeof value);
+export function looksSecret(path: PropertyKey[], value: unknown): boolean {
+    return typeof value !== "boolean" && path.some((key) => SECRET_KEY.test(String(key)));
+}
+
+/** Whether a map is like `{ name: DB_PASSWORD, value: … }` in a container's `env`. */
+export function namesSecret(entries: Map<string, unknown>): boolean {
+    const name = entries.get("name");
+    return typeof name === "string" && SECRET_KEY.test(name);
 }
 
 export function withoutCredentials(text: string): string {

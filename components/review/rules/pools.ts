@@ -19,7 +19,7 @@ export const removedPools: Rule = (changes) =>
         const lost = covers.some(isElasticGroup) ? "all its autoscaled nodes" : machines.length > 0 && named(machines);
         return lost
             ? { text: `removes the pool ${poolOf(pool)}: drains and removes ${lost}`, isDestructive: true, covers }
-            : { text: `removes the empty pool ${poolOf(pool)}`, covers };
+            : { text: `removes the empty pool ${poolOf(pool)}`, covers: [pool] };
     });
 
 export const elasticPools: Rule = (changes) => [
@@ -68,4 +68,4 @@ function groupFindings(group: Resource): Finding[] {
 export const emptyPools: Rule = (changes) =>
     ofKind(changes, "NodePool", "create")
         .filter((pool) => !treeOf(pool).some((it) => it.kind === "Machine" || isElasticGroup(it)))
-        .map((pool) => ({ text: `adds the empty pool ${poolOf(pool)}`, covers: treeOf(pool) }));
+        .map((pool) => ({ text: `adds the empty pool ${poolOf(pool)}`, covers: [pool] }));

@@ -126,9 +126,22 @@ describe("what a review finds", () => {
         it("does not take what a refresh found gone for a deletion, nor miss a left-over one", () => {
             steps.add("acme:index:Disk", "a", { op: "delete" });
             steps.add("acme:index:Disk", "a", { op: "create" });
-            steps.add("acme:index:Disk", "b", { op: "delete", state: { delete: true, id: "old" } });
+            steps.add("acme:index:Disk", "b", { op: "delete-replaced", state: { delete: true, id: "old" } });
             steps.add("acme:index:Disk", "b");
             finds(["deletes b (acme:index:Disk)"], ["creates a (acme:index:Disk)"]);
+        });
+
+        it("counts the steps of a replacement as one", () => {
+            for (const op of ["create-replacement", "replace", "delete-replaced"]) {
+                steps.add("acme:index:Disk", "a", { op, inputs: { n: 1 }, next: { n: 2 }, state: { delete: true } });
+            }
+            finds(["replaces a (acme:index:Disk): n 1 to 2"], []);
+        });
+
+        it("sees a loss inside a pool that has no nodes", () => {
+            const parent = steps.cluster().pool("spare", "delete");
+            steps.add("acme:index:Disk", "a", { op: "delete", parent });
+            finds(["deletes a (acme:index:Disk)"], ["removes the empty pool spare"]);
         });
 
         it("reads a release's values from its HelmRelease, and still says so when only hidden ones change", () => {

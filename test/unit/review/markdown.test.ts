@@ -107,6 +107,10 @@ describe("a review's Markdown", () => {
                 url: "https://me:MARKER@host/",
                 pem: KEY,
                 pems: [KEY],
+                env: [{ name: "DB_PASSWORD", value: "MARKER" }],
+                apiKey: { value: "MARKER" },
+                credentials: ["MARKER"],
+                pgp: KEY.replaceAll("EC PRIVATE KEY", "PGP PRIVATE KEY BLOCK"),
                 odd: { token: "MARKER" },
             };
             const reviews = [

@@ -26,7 +26,7 @@ export class Steps {
         const urn = `urn:pulumi:prod::project::${type}::${name}`;
         const base = { type, parent, custom: !type.startsWith("kubeadm:"), ...state };
         const oldState = op === "create" ? undefined : { ...base, inputs };
-        const newState = op === "delete" ? undefined : { ...base, inputs: { ...inputs, ...next } };
+        const newState = op.startsWith("delete") ? undefined : { ...base, inputs: { ...inputs, ...next } };
         this.steps.push({ op, urn, oldState, newState, ...step });
         return urn;
     }
