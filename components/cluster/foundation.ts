@@ -40,7 +40,6 @@ export function layFoundation(
         {
             kubernetesVersion,
             controlPlanes: plan.groups.find((group) => group.role === "control-plane")?.hostnames ?? [],
-            etcdVersion: spec.controlPlane.etcd.version,
             podCidr,
             serviceCidr,
             dnsDomain: spec.network.dnsDomain,

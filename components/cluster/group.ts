@@ -2,6 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { type DeepInput, DynamicResource } from "../engine/dynamic-resource";
 import { withoutStackTraces } from "../engine/without-stack-traces";
 import type { Role } from "../infrastructure/infrastructure";
+import { CONTROL_PLANE_LABEL } from "../kubernetes/control-planes";
 import { Machine } from "../machine/machine";
 import type { MachineSpec } from "../machine/spec";
 import type { RuntimeSettings } from "../node/runtime-job";
@@ -115,7 +116,7 @@ export function memberInputs(
 ): MemberInputs {
     const { id, providerId, cniConfig } = machine.provisioned;
     const kubelet = { ...foundation.spec.nodes.kubelet, ...spec.kubelet };
-    const roleLabels = role === "control-plane" && { "node-role.kubernetes.io/control-plane": "" };
+    const roleLabels = role === "control-plane" && { [CONTROL_PLANE_LABEL]: "" };
     return {
         name,
         address,
@@ -130,6 +131,7 @@ export function memberInputs(
         labels: { ...spec.labels, ...roleLabels, [POOL_LABEL]: group },
         taints: spec.taints,
         kubelet,
+        reboot: spec.reboot,
         rollout: { group, maxUnavailable: spec.maxUnavailable ?? 1, drainTimeoutSeconds: spec.drainTimeoutSeconds },
         secrets: secretsIn(kubelet),
     };

@@ -87,6 +87,8 @@ export interface ClusterSite {
         /** As the machines reach it. */
         internalHost: pulumi.Input<string>;
         port: number;
+        /** How long it takes to drop a control plane whose /readyz fails, up to 25. @default 20 */
+        failoverSeconds?: number;
     };
     /** Whether a cloud controller initialises the nodes. */
     hasCloudController: boolean;

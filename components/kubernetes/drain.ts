@@ -2,8 +2,22 @@ import { waitFor } from "../engine/wait";
 import { ignoreStatus, type KubernetesApi } from "./api";
 import { type Node, nodePath, type Pod, readyCondition } from "./objects";
 
-export async function setCordon(api: KubernetesApi, name: string, unschedulable: boolean): Promise<void> {
-    await api.patch(nodePath(name), { spec: { unschedulable } }).catch(ignoreStatus(404));
+/** Marks a cordon as ours, so that a later run lifts it and never lifts one that a person made. */
+const CORDONED = "pulumi-kubeadm/cordoned";
+
+export async function cordon(api: KubernetesApi, name: string): Promise<void> {
+    const node = await api.find<Node>(nodePath(name));
+    if (node && !node.spec.unschedulable) await setCordon(api, name, true);
+}
+
+export async function uncordon(api: KubernetesApi, name: string): Promise<void> {
+    const node = await api.find<Node>(nodePath(name));
+    if (node?.metadata.annotations?.[CORDONED]) await setCordon(api, name, false);
+}
+
+async function setCordon(api: KubernetesApi, name: string, unschedulable: boolean): Promise<void> {
+    const annotations = { [CORDONED]: unschedulable ? "true" : null };
+    await api.patch(nodePath(name), { metadata: { annotations }, spec: { unschedulable } }).catch(ignoreStatus(404));
 }
 
 /** Evicts a cordoned node's pods, within their disruption budgets, and waits until they have gone. */

@@ -20,7 +20,7 @@ export function taintSlot({ key, effect }: Taint): string {
 }
 
 /** The merge patch that takes a node from the `old` marks to the `wanted` ones. It fails if the node changed since. */
-export function marksPatch(node: Node, old: Marks, wanted: Marks): object {
+export function marksPatch(node: Node, old: Marks, wanted: Marks): { metadata: object; spec: object } {
     const ours = new Set([...old.taints, ...wanted.taints].map(parseTaint).map(taintSlot));
     const others = (node.spec.taints ?? []).filter((taint) => !ours.has(taintSlot(taint)));
     const removed = Object.fromEntries(Object.keys(old.labels).map((key) => [key, null]));

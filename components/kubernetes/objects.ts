@@ -21,11 +21,13 @@ export interface Condition {
 export interface Node {
     metadata: Metadata;
     spec: { taints?: Taint[]; unschedulable?: boolean };
-    status: { conditions?: Condition[]; nodeInfo: { kubeletVersion: string; bootID: string } };
+    status: {
+ conditions?: Condition[]; addresses?: { type: string; address: string }[]; nodeInfo: { kubeletVersion: string } };
 }
 
 export interface Pod {
     metadata: Metadata;
+    spec: { nodeName?: string; containers: { image: string }[] };
     status: { phase: string; conditions?: Condition[] };
 }
 

@@ -21,6 +21,8 @@ export interface ControlPlaneSettings {
     kubernetesVersion: string;
     /** `host:port`, as the nodes reach it. */
     endpoint: string;
+    /** How long the endpoint takes to stop sending to an API server that is no longer ready. */
+    failoverSeconds: number;
     network: { podCidr: string; serviceCidr: string; dnsDomain: string; allocatePodCidrs: boolean };
     hasCloudController: boolean;
     apiServer: { names: string[]; args: Args; oidc?: OidcSettings; auditPolicy?: object };
@@ -49,6 +51,10 @@ export function componentSettings(settings: ControlPlaneSettings): object {
                 "audit-log-maxsize": "100",
                 "audit-log-maxbackup": "10",
                 "audit-log-maxage": "30",
+                // A stopping API server serves on until the load balancer has dropped it, then ends its watches.
+                "shutdown-delay-duration": `${settings.failoverSeconds}s`,
+                "shutdown-send-retry-after": "true",
+                "shutdown-watch-termination-grace-period": "2s",
                 "oidc-issuer-url": apiServer.oidc?.issuerUrl,
                 "oidc-client-id": apiServer.oidc?.clientId,
                 "oidc-username-claim": apiServer.oidc?.usernameClaim,

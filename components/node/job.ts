@@ -11,6 +11,8 @@ export interface NodeFile {
 /** Work for a node: scripts from `scripts/steps`, run in order, and the data that they read. */
 export interface Job {
     steps: string[];
+    /** Functions from `scripts/libraries` that the steps call. */
+    libraries?: string[];
     /** Become shell variables; a list becomes an array. */
     values?: Record<string, string | number | boolean | string[]>;
     /** Staged under their absolute paths, for a step to `place`. */
@@ -27,18 +29,20 @@ export function nodeScript(...path: string[]): string {
 export function combine(...jobs: Job[]): Job {
     return {
         steps: jobs.flatMap((job) => job.steps),
+        libraries: [...new Set(jobs.flatMap((job) => job.libraries ?? []))],
         values: Object.assign({}, ...jobs.map((job) => job.values)),
         files: jobs.flatMap((job) => job.files ?? []),
     };
 }
 
 /** The folder that carries a job to a node. `bash run.sh STEP...` in it does the job. */
-export function bundleOf({ steps, values = {}, files = [] }: Job): NodeFile[] {
+export function bundleOf({ steps, libraries = [], values = {}, files = [] }: Job): NodeFile[] {
     return [
         ...["run.sh", "lib.sh", ...steps.map((step) => `steps/${step}.sh`)].map((path) => ({
             path,
             content: nodeScript(path),
         })),
+        { path: "libraries.sh", content: libraries.map((name) => nodeScript("libraries", `${name}.sh`)).join("\n") },
         { path: "values.sh", content: shellVariables(values) },
         ...files.map((file) => ({ ...file, path: `files${file.path}` })),
     ].map((file) => ({ mode: 0o644, ...file }));

@@ -1,8 +1,7 @@
 import { kubeconfig } from "../kubernetes/kubeconfig";
-import { componentFiles, type ControlPlaneSettings, ENCRYPTION_CONFIG } from "./control-plane-components";
-import { combine, type Job, type NodeFile, nodeScript, PRIVATE } from "./job";
+import { controlPlaneJob, type ControlPlaneRole, identityFiles, upkeepJob } from "./control-plane-jobs";
+import { combine, type Job, type NodeFile, PRIVATE } from "./job";
 import { DISCOVERY_KUBECONFIG, initConfig, joinConfig, type Registration } from "./kubeadm-config";
-import { systemdUnit } from "./runtime-job";
 import { toYaml } from "./yaml";
 
 const KUBEADM_CONFIG = "/etc/kubernetes/kubeadm.yaml";
@@ -15,34 +14,20 @@ export interface NodeSettings extends Registration {
     cniConfig?: string;
 }
 
-interface Authority {
-    certificate: string;
-    key: string;
-}
-
-/** What makes a cluster the same cluster. Only control planes ever see it. */
-export interface ClusterIdentity {
-    ca: Authority;
-    etcdCa: Authority;
-    frontProxyCa: Authority;
-    serviceAccount: { publicKey: string; key: string };
-    /** 32 bytes, in base64. */
-    encryptionKey: string;
-}
-
-export interface ControlPlaneRole {
-    settings: ControlPlaneSettings;
-    identity: ClusterIdentity;
-}
-
 export interface JoinTicket {
     server: string;
     caCertificate: string;
     token: string;
 }
 
-export function initJob(node: NodeSettings, role: ControlPlaneRole): Job {
-    return combine(enrolJob("init", node, [initConfigFile(node, role.settings)]), controlPlaneJob(node, role));
+export function initJob(node: NodeSettings, role: ControlPlaneRole, beforeKubeadm = ""): Job {
+    const config = { path: KUBEADM_CONFIG, content: initConfig(node, role.settings), mode: PRIVATE };
+    return asControlPlane(enrolJob("init", node, [config]), node, role, beforeKubeadm);
+}
+
+/** `kubeadm init` on the data of a backup: the bucket's `object`, or else a file that has been uploaded. */
+export function restoreJob(node: NodeSettings, role: ControlPlaneRole, id: string, object: string): Job {
+    return combine(initJob(node, role, "restore_snapshot"), { steps: [], values: { RESTORE_ID: id, RESTORE_OBJECT: object } });
 }
 
 export function joinJob(node: NodeSettings, ticket: JoinTicket, role?: ControlPlaneRole): Job {
@@ -50,7 +35,7 @@ export function joinJob(node: NodeSettings, ticket: JoinTicket, role?: ControlPl
         { path: KUBEADM_CONFIG, content: joinConfig(node, role !== undefined), mode: PRIVATE },
         { path: DISCOVERY_KUBECONFIG, content: kubeconfig({ name: "discovery", ...ticket }), mode: PRIVATE },
     ]);
-    return role ? combine(join, controlPlaneJob(node, role)) : join;
+    return role ? asControlPlane(join, node, role, "publish_settings") : join;
 }
 
 /** Restarts the kubelet with new settings. */
@@ -58,29 +43,14 @@ export function kubeletJob(node: NodeSettings): Job {
     return { steps: ["restart-kubelet"], files: [kubeletSettings(node)] };
 }
 
-/** Changes a live control plane, and reports the components that will restart. */
-export function rewriteJob(node: NodeSettings, settings: ControlPlaneSettings, withEtcd: boolean): Job {
-    return {
-        steps: ["rewrite-control-plane"],
-        values: { REWRITE_ETCD: withEtcd },
-        files: [initConfigFile(node, settings), ...settingsFiles(settings)],
-    };
+export function upgradeJob(node: NodeSettings): Job {
+    return combine({ steps: ["upgrade"], values: { KUBERNETES_VERSION: node.kubernetesVersion } }, kubeletJob(node));
 }
 
-/** Tells the cluster of settings that have proved healthy. */
-export function publishJob(node: NodeSettings, settings: ControlPlaneSettings): Job {
-    return { steps: ["publish-control-plane"], files: [initConfigFile(node, settings), ...settingsFiles(settings)] };
-}
-
-function initConfigFile(node: NodeSettings, settings: ControlPlaneSettings): NodeFile {
-    return { path: KUBEADM_CONFIG, content: initConfig(node, settings), mode: PRIVATE };
-}
-
-function settingsFiles(settings: ControlPlaneSettings): NodeFile[] {
-    return [
-        ...Object.values(componentFiles(settings)),
-        { path: "/etc/kubernetes/api-names", content: settings.apiServer.names.join("\n") },
-    ];
+/** `beforeKubeadm` names a function of the control plane's libraries. */
+function asControlPlane(enrol: Job, node: NodeSettings, role: ControlPlaneRole, beforeKubeadm: string): Job {
+    const identity = { steps: [], values: { BEFORE_KUBEADM: beforeKubeadm }, files: identityFiles(role.identity) };
+    return combine(enrol, identity, controlPlaneJob(node, role), upkeepJob(node, role));
 }
 
 function enrolJob(verb: "init" | "join", node: NodeSettings, files: NodeFile[]): Job {
@@ -102,37 +72,4 @@ function kubeletSettings({ kubelet, providerId }: NodeSettings): NodeFile {
             ...kubelet,
         }),
     };
-}
-
-function controlPlaneJob(node: NodeSettings, { settings, identity }: ControlPlaneRole): Job {
-    return {
-        steps: ["start-approver"],
-        files: [
-            ...identityFiles(identity),
-            ...settingsFiles(settings),
-            { path: "/etc/kubernetes/node.env", content: `NODE_NAME=${node.name}\nNODE_ADDRESS=${node.address}\n` },
-            { path: "/usr/local/sbin/approve-kubelet-certificates", content: nodeScript("approver.sh"), mode: 0o755 },
-            systemdUnit("kubelet-certificate-approver.service"),
-        ],
-    };
-}
-
-function identityFiles({ ca, etcdCa, frontProxyCa, serviceAccount, encryptionKey }: ClusterIdentity): NodeFile[] {
-    const folder = "/etc/kubernetes/pki";
-    const encryption = {
-        apiVersion: "apiserver.config.k8s.io/v1",
-        kind: "EncryptionConfiguration",
-        resources: [
-            { resources: ["secrets"], providers: [{ secretbox: { keys: [{ name: "key1", secret: encryptionKey }] } }] },
-        ],
-    };
-    return [
-        ...Object.entries({ ca, "etcd/ca": etcdCa, "front-proxy-ca": frontProxyCa }).flatMap(([name, authority]) => [
-            { path: `${folder}/${name}.crt`, content: authority.certificate },
-            { path: `${folder}/${name}.key`, content: authority.key, mode: PRIVATE },
-        ]),
-        { path: `${folder}/sa.pub`, content: serviceAccount.publicKey },
-        { path: `${folder}/sa.key`, content: serviceAccount.key, mode: PRIVATE },
-        { path: ENCRYPTION_CONFIG, content: toYaml(encryption), mode: PRIVATE },
-    ];
 }

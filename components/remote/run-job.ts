@@ -31,6 +31,13 @@ export async function runJob(remote: Remote, job: Job, dialSeconds = DIAL_SECOND
     throw new Error(`On ${name} (${ssh.host}), ${redact(reason, secrets)}`);
 }
 
+/** Writes a file that may be too large for a job, readable by root alone. `path` is the library's, never a user's. */
+export async function upload({ name, ssh }: Remote, content: Buffer, path: string): Promise<void> {
+    const command = asRoot(ssh, `install -D -m 600 /dev/stdin ${path}`);
+    const { exitCode, stderr } = await execute(await connect(ssh), command, content);
+    if (exitCode !== 0) throw new Error(`On ${name} (${ssh.host}), writing ${path} failed: ${stderr.trim()}`);
+}
+
 export function asRoot({ user }: SshTarget, command: string): string {
     return user === "root" ? command : `sudo -n ${command}`;
 }

@@ -23,6 +23,7 @@ export const registration: Registration = {
 export const controlPlaneSettings: ControlPlaneSettings = {
     clusterName: "sample",
     kubernetesVersion: "1.34.3",
+    failoverSeconds: 20,
     endpoint: "10.10.0.5:6443",
     network: {
         podCidr: "10.244.0.0/16",

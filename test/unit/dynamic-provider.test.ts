@@ -49,7 +49,7 @@ describe("a wait", () => {
 
 describe("turns within a group", () => {
     const member = (name: string, group: string, maxUnavailable: number) =>
-        ({ name, api: { server: "s" }, rollout: { group, maxUnavailable } }) as never;
+        ({ name, api: { server: group }, rollout: { group, maxUnavailable } }) as never;
 
     it("disturb at most maxUnavailable nodes at once", async () => {
         let [busy, peak] = [0, 0];

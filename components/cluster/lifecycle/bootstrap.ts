@@ -1,17 +1,17 @@
+import { isDeepStrictEqual } from "node:util";
 import { changed, defineProvider } from "../../engine/provider";
-import { KubernetesApi } from "../../kubernetes/api";
-import { type ControlPlaneRole, initJob } from "../../node/kubeadm-jobs";
+import { initJob } from "../../node/kubeadm-jobs";
 import { runJob } from "../../remote/run-job";
-import { type NodeInputs, settingsOf } from "./node";
-
-const PROBE_TIMEOUT_MS = 3000;
+import { apiAnswers, type ControlPlaneInputs, settingsOf } from "./node";
+import { restore, restoreRefusals, type RestoreSource } from "./restore";
 
 export interface BootstrapInputs {
     /** Where the cluster starts. */
-    first: NodeInputs & { controlPlane: ControlPlaneRole };
+    first: ControlPlaneInputs;
     /** A digest of the authorities and keys. */
     identity: string;
     endpoint: string;
+    restore?: RestoreSource;
 }
 
 /**
@@ -22,19 +22,26 @@ export const provider = defineProvider<BootstrapInputs>({
     untracked: ["first"],
     refusals(olds, news) {
         const refusals = {
-            identity:
-                "This would replace the cluster's certificate authorities or encryption key, which would lock out every node and lose every Secret.",
+            identity: "This would replace the cluster's certificate authorities or encryption key, which would lock out every node and lose every Secret.",
             endpoint: `This would replace the API endpoint ${olds.endpoint}, which every node depends on.`,
         };
-        return changed<Record<keyof typeof refusals, string>>(olds, news, ["identity", "endpoint"]).map(
-            (key) => refusals[key],
-        );
+        return [
+            ...changed<Record<keyof typeof refusals, string>>(olds, news, ["identity", "endpoint"]).map((key) => refusals[key]),
+            ...(isNewRestore(olds, news) ? restoreRefusals(news.first, news.restore) : []),
+        ];
     },
-    async create({ first }) {
-        const answers = await new KubernetesApi(first.api, PROBE_TIMEOUT_MS).get("/livez").then(
-            () => true,
-            () => false,
-        );
-        if (!answers) await runJob(first, initJob(settingsOf(first), first.controlPlane));
+    async create(inputs) {
+        const { first } = inputs;
+        if (inputs.restore) {
+            throw new Error("A new cluster has new keys, so it could not read a backup's Secrets. Restore in the stack that made the backup.");
+        }
+        if (!(await apiAnswers(first))) await runJob(first, initJob(settingsOf(first), first.controlPlane));
+    },
+    async update(olds, news) {
+        if (isNewRestore(olds, news)) await restore(news.first, news.restore);
     },
 });
+
+function isNewRestore(olds: BootstrapInputs, news: BootstrapInputs): news is Required<BootstrapInputs> {
+    return news.restore !== undefined && !isDeepStrictEqual(olds.restore, news.restore);
+}

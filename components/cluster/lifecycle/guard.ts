@@ -3,7 +3,6 @@ import { changed, defineProvider } from "../../engine/provider";
 export interface GuardInputs {
     kubernetesVersion: string;
     controlPlanes: string[];
-    etcdVersion?: string;
     podCidr: string;
     serviceCidr: string;
     dnsDomain: string;
@@ -23,13 +22,9 @@ export const provider = defineProvider<GuardInputs>({
                 (key) =>
                     `network.${key} cannot change ${change(key)}, since running pods depend on it. Change it back, or make a new cluster.`,
             ),
-            ...changed(olds, news, ["kubernetesVersion", "etcdVersion"]).map(
-                (key) => `${key} cannot change ${change(key)}: this release does not upgrade clusters. Change it back.`,
-            ),
-            ...changed(olds, news, ["controlPlanes"]).map(
-                (key) =>
-                    `The control planes cannot change ${change(key)}: this release does not add or remove them. Change controlPlane back.`,
-            ),
+            ...(changed(olds, news, ["kubernetesVersion", "controlPlanes"]).length === 2
+                ? ["kubernetesVersion and the set of control planes cannot change in one run. Change one, then the other."]
+                : []),
         ];
     },
     async create() {},

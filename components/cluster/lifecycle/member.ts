@@ -6,27 +6,35 @@ import { join } from "./join";
 import { leave } from "./leave";
 import { applyMarks } from "./mark";
 import type { NodeInputs } from "./node";
-import { reconfigure } from "./reconfigure";
+import { reboot } from "./reboot";
+import { reconfigureControlPlane, reconfigureKubelet } from "./reconfigure";
+import { inTurn } from "./turns";
+import { upgradeNode, upgradeRefusals } from "./upgrade";
 
 /** A machine's membership of a cluster: it joins, follows its settings, and leaves. */
 export const provider = defineProvider<NodeInputs>({
     replaceOn: ["machineId"],
-    untracked: ["ssh", "secrets", "cniConfig", "internalServer"],
-    refusals(olds, news) {
-        return olds.controlPlane && olds.machineId !== news.machineId
-            ? [`This would replace the machine of ${olds.name}, and this release does not replace control planes.`]
-            : [];
-    },
+    untracked: ["ssh", "secrets", "cniConfig", "internalServer", "peers"],
+    refusals: upgradeRefusals,
     create: join,
     async update(olds, news) {
-        await reconfigure(olds, news);
-        if (changed(olds, news, ["labels", "taints"]).length > 0) await applyMarks(news, olds);
+        const differs = (...keys: (keyof NodeInputs)[]): boolean => changed(olds, news, keys).length > 0;
+        const mustReboot = differs("reboot") && news.reboot !== undefined;
+
+        if (differs("labels", "taints")) await applyMarks(news, olds);
+        if (!differs("controlPlane", "kubernetesVersion", "kubelet") && !mustReboot) return;
+        await inTurn(news, async () => {
+            if (olds.controlPlane && news.controlPlane && differs("controlPlane")) {
+                await reconfigureControlPlane(news, olds.controlPlane, news.controlPlane);
+            }
+            if (differs("kubernetesVersion")) await upgradeNode(news);
+            else if (differs("kubelet")) await reconfigureKubelet(olds, news);
+            if (mustReboot) await reboot(news);
+        });
     },
     async read(member) {
         // An API that cannot be reached says nothing about the node.
-        const node = await new KubernetesApi(member.api)
-            .find<Node>(nodePath(member.name))
-            .catch(() => "unknown" as const);
+        const node = await new KubernetesApi(member.api).find<Node>(nodePath(member.name)).catch(() => "unknown" as const);
         if (node === "unknown") return {};
         return node ? liveMarks(node, member) : "gone";
     },

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { helmClientSchema } from "../../addons/helm/spec";
 import { input } from "../../schema/input";
 import { certificates, DNS_NAME } from "../../schema/names";
+import { backupSchema, restoreSchema } from "./backup";
 import { groupShape, taints } from "./group";
 
 /** A component's flags. Those that would cut the cluster off from its data or its identity are refused. */
@@ -53,6 +54,10 @@ export const controlPlaneSchema = z.strictObject({
     taints: taints.default(["node-role.kubernetes.io/control-plane:NoSchedule"]),
     /** Puts the `helm` command, with shell completion, on each control plane. @default false */
     helmClient: helmClientSchema.default(false),
+    /** Scheduled snapshots of etcd. @default every six hours, on the control planes' own disks */
+    backup: backupSchema.prefault({}),
+    /** Starts the cluster again from a backup, once all control planes are lost. Each new value restores once. @default none */
+    restore: restoreSchema.optional(),
     /** kube-apiserver. */
     apiServer: z
         .strictObject({

@@ -52,6 +52,13 @@ export const groupShape = {
      * lowered too, a new node takes the next number. @default []
      */
     retired: z.array(z.string()).default([]),
+    /**
+     * Raising it replaces every node, as for a new image or size: the new ones join first, then the old ones are
+     * drained. Generation 2 numbers its nodes from 2001. @default 1
+     */
+    generation: z.int().min(1, "must be at least 1").max(999, "must be at most 999").default(1),
+    /** Any text, such as a date. Each new value drains and reboots the nodes in turn. @default none */
+    reboot: z.string().optional(),
     /** Labels of its Nodes. @default {} */
     labels: z.record(labelKey, input(labelValue)).default({}),
     /** Fields of KubeletConfiguration, over those of `nodes.kubelet`. @default {} */
@@ -79,10 +86,10 @@ export type PoolSpec = z.output<typeof poolSchema>;
 export type GroupSpec = Omit<PoolSpec, "maxUnavailable"> & { maxUnavailable?: number };
 
 /** The numbers in the names of a group's nodes: the lowest that are not retired. */
-export function ordinalsOf(group: string, { count = 0, retired }: Pick<GroupSpec, "count" | "retired">): number[] {
+export function ordinalsOf(group: string, { count = 0, retired, generation }: Pick<GroupSpec, "count" | "retired" | "generation">): number[] {
     const skipped = new Set(retired);
     const ordinals: number[] = [];
-    for (let ordinal = 1; ordinals.length < count; ordinal++) {
+    for (let ordinal = generation > 1 ? generation * MAX_POOL_SIZE + 1 : 1; ordinals.length < count; ordinal++) {
         if (!skipped.has(hostnameOf(group, ordinal))) ordinals.push(ordinal);
     }
     return ordinals;

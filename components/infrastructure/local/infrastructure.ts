@@ -71,7 +71,7 @@ export class LocalInfrastructure
         const host = gatewayOf(this.spec.nodeCidr);
         const podCidr = plan.cni === "native" ? plan.podCidr : undefined;
         return {
-            endpoint: { host, internalHost: host, port: API_PORT },
+            endpoint: { host, internalHost: host, port: API_PORT, failoverSeconds: 3 },
             hasCloudController: false,
             createMachine: (name, request, machineOpts) => ({
                 ...this.#createHost(name, request, machineOpts, {

@@ -18,7 +18,7 @@ for step; do
   echo "--- $(date -u +%FT%TZ) $step" >>"$log"
   start=$(stat -c %s "$log")
   status=0
-  timeout $limit bash -euo pipefail -c ". ./values.sh; . ./lib.sh; . ./steps/$step.sh" </dev/null >>"$log" 2>&1 9>&- ||
+  timeout $limit bash -euo pipefail -c ". ./values.sh; . ./lib.sh; . ./libraries.sh; . ./steps/$step.sh" </dev/null >>"$log" 2>&1 9>&- ||
     status=$?
   if ((status != 0)); then
     ((status == 124)) && outcome="took over $limit s" || outcome=failed

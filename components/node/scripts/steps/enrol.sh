@@ -11,10 +11,12 @@ if [[ -e $STATE/enrolling ]]; then kubeadm reset --force --cri-socket unix:///ru
 touch "$STATE/enrolling"
 place /etc/kubernetes /etc/cni
 systemctl enable -q --no-reload kubelet.service
+${BEFORE_KUBEADM:-}
 
 # From 1.35 kubeadm refuses cgroup v1, although the kubelet has been told to accept it.
 options=(--config /etc/kubernetes/kubeadm.yaml)
 [[ -e /sys/fs/cgroup/cgroup.controllers ]] || options+=(--ignore-preflight-errors SystemVerification)
+[[ ! -d /var/lib/etcd/member || ! -e $STATE/restored ]] || options+=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
 [[ $KUBEADM_VERB == join ]] || options+=(--skip-token-print --skip-phases show-join-command)
 
 if ! kubeadm "$KUBEADM_VERB" "${options[@]}" 2>"$BUNDLE/errors"; then
@@ -24,4 +26,4 @@ if ! kubeadm "$KUBEADM_VERB" "${options[@]}" 2>"$BUNDLE/errors"; then
 fi
 cat "$BUNDLE/errors"
 mv "$STATE/enrolling" "$STATE/enrolled"
-rm -f /etc/kubernetes/{kubeadm.yaml,discovery.conf}
+rm -f /etc/kubernetes/{kubeadm.yaml,control-plane.yaml,discovery.conf}

@@ -1,19 +1,28 @@
 # shellcheck shell=bash
-# Rewrites the static pods, and reports the components that the kubelet will restart.
-config=$STAGED/etc/kubernetes/kubeadm.yaml
-pki=/etc/kubernetes/pki
+# Brings new settings or a new version to the static pods, and restarts those that they change.
+roll_back
+ensure_images
 place /etc/kubernetes/config
 
 # The API server picks up a new certificate without a restart.
 if ! cmp -s {"$STAGED",}/etc/kubernetes/api-names; then
-  rm -f "$pki"/apiserver.{crt,key}
-  kubeadm init phase certs apiserver --config "$config"
+  rm -f /etc/kubernetes/pki/apiserver.{crt,key}
+  kubeadm init phase certs apiserver --config "$KUBEADM_CONFIG"
   place /etc/kubernetes/api-names
 fi
 
-cp -r /etc/kubernetes/manifests "$BUNDLE/before"
-kubeadm init phase control-plane all --config "$config"
-if [[ $REWRITE_ETCD == true ]]; then kubeadm init phase etcd local --config "$config"; fi
-for component in etcd kube-{apiserver,controller-manager,scheduler}; do
-  cmp -s {"$BUNDLE/before",/etc/kubernetes/manifests}/"$component.yaml" || report "$component"
+# kubeadm writes only to the live folder, so it is shown a copy in that place.
+drafts=$BUNDLE/manifests
+cp -a "$MANIFESTS" "$drafts"
+# shellcheck disable=SC2016
+draft() { unshare --mount sh -c 'mount --bind "$0" /etc/kubernetes/manifests && exec "$@"' "$drafts" kubeadm init phase "$@" --config "$KUBEADM_CONFIG"; }
+draft control-plane all
+[[ $REWRITE_ETCD == false ]] || draft etcd local
+
+mapfile -t stale < <(differing "$drafts")
+((${#stale[@]} == 0)) || try_manifests "$drafts" "${stale[@]}"
+
+publish_settings
+for file in /etc/kubernetes/config/*/*; do
+  [[ -e $STAGED$file ]] || rm "$file"
 done

@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Talks to etcd. The version being installed goes first on the PATH, since it may not be the active one yet.
+PATH=/opt/kubernetes/$KUBERNETES_VERSION:$PATH
+KUBEADM_CONFIG=$STAGED/etc/kubernetes/control-plane.yaml
+ETCD_PKI=/etc/kubernetes/pki/etcd
+ETCD_TLS=(--cacert "$ETCD_PKI/ca.crt" --cert "$ETCD_PKI/healthcheck-client.crt" --key "$ETCD_PKI/healthcheck-client.key")
+
+local_curl() { curl --silent --noproxy '*' --connect-timeout 2 --max-time 10 "$@"; }
+
+# etcd_call METHOD [JSON] [URL]: calls etcd's JSON gateway, and prints the reply even if it is a refusal.
+etcd_call() { local_curl "${ETCD_TLS[@]}" --data "${2:-"{}"}" "${3:-https://127.0.0.1:2379}/v3/$1"; }
+
+etcd_is_healthy() { local_curl "${ETCD_TLS[@]}" --fail --output /dev/null "${1:-https://127.0.0.1:2379}/health"; }
+
+# client_urls <MEMBER_LIST
+client_urls() { grep -o 'https://[^"]*:2379' || true; }
+
+# json_field NAME <JSON: the first text field of that name.
+json_field() { grep -o "\"$1\": *\"[^\"]*" | sed -n '1s/.*"//p'; }
+
+# Whether etcd could spare this member. One that is down already, or is the only one, takes nothing from the others.
+etcd_can_spare_me() {
+  local url others=0 healthy=0
+  etcd_is_healthy || return 0
+  for url in $(etcd_call cluster/member/list | client_urls); do
+    [[ $url != "https://$NODE_ADDRESS:2379" ]] || continue
+    others=$((others + 1))
+    if etcd_is_healthy "$url"; then healthy=$((healthy + 1)); fi
+  done
+  ((healthy == others || healthy * 2 > others + 1))
+}
+
+demand_spare() {
+  etcd_can_spare_me || fail "Stopping etcd here would lose its quorum, because another member is down. Repair or retire that one first."
+}
+
+# Tells the cluster of this node's settings, which are what kubeadm builds a joining control plane from.
+publish_settings() {
+  [[ -e /etc/kubernetes/admin.conf ]] || kubeadm init phase kubeconfig admin --config "$KUBEADM_CONFIG"
+  kubeadm init phase upload-config kubeadm --config "$KUBEADM_CONFIG"
+}
+
+# Pulls the control plane's images, unless the host has them all.
+ensure_images() {
+  local image
+  for image in $(kubeadm config images list --config "$KUBEADM_CONFIG"); do
+    [[ $(ctr -n k8s.io images list -q "name==$image") ]] || { kubeadm config images pull --config "$KUBEADM_CONFIG"; return; }
+  done
+}
+
+# note KEY VALUE: records a fact on this Node, for `pulumi-kubeadm status`.
+note() {
+  kubectl --kubeconfig /etc/kubernetes/admin.conf --request-timeout 20s \
+    annotate --overwrite node "$NODE_NAME" "pulumi-kubeadm/$1=$2"
+}

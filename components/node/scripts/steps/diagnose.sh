@@ -1,2 +1,0 @@
-# shellcheck shell=bash
-report "$(control_plane_errors)"

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+take_snapshot
