@@ -5,10 +5,11 @@ export { TelemetryAwareScheduling, type TelemetryAwareSchedulingArgs } from "./a
 export { ClusterAutoscaler, type ClusterAutoscalerArgs } from "./addons/autoscaler/autoscaler";
 export { Cluster } from "./cluster/cluster";
 export { ControlPlane } from "./cluster/control-plane";
-export { type ClusterNode, POOL_LABEL } from "./cluster/group";
+export type { ClusterNode } from "./cluster/group";
 export { NodePool, type NodePoolArgs } from "./cluster/node-pool";
 export type { ClusterArgs } from "./cluster/spec/validate";
 export type * from "./infrastructure/elastic";
 export type * from "./infrastructure/infrastructure";
+export { POOL_LABEL } from "./kubernetes/objects";
 export { Machine, type MachineArgs } from "./machine/machine";
 export { InvalidArgumentsError, type Problem } from "./schema/problems";

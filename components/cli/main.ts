@@ -6,6 +6,8 @@ import { type Command, UsageError } from "./command";
 /** Each is loaded only when it is asked for, since some take Pulumi's SDK with them. */
 const COMMANDS: Record<string, { summary: string; load(): Command }> = {
     review: { summary: "Puts a preview into words for a pull request", load: () => require("./review").command },
+    status: { summary: "Shows a cluster's health at a glance", load: () => require("./status").command },
+    artifacts: { summary: "Lists the files that an air-gapped site must mirror", load: () => require("./artifacts").command },
 };
 
 function overview(): string {

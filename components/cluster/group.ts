@@ -3,6 +3,7 @@ import { type DeepInput, DynamicResource } from "../engine/dynamic-resource";
 import { withoutStackTraces } from "../engine/without-stack-traces";
 import type { Role } from "../infrastructure/infrastructure";
 import { CONTROL_PLANE_LABEL } from "../kubernetes/control-planes";
+import { POOL_LABEL } from "../kubernetes/objects";
 import { Machine } from "../machine/machine";
 import type { MachineSpec } from "../machine/spec";
 import type { RuntimeSettings } from "../node/runtime-job";
@@ -11,9 +12,6 @@ import type { Foundation } from "./foundation";
 import type { NodeInputs } from "./lifecycle/node";
 import type { ReadinessInputs } from "./lifecycle/readiness";
 import { type GroupSpec, hostnameOf, ordinalsOf } from "./spec/group";
-
-/** Names the pool of each Node, or holds `control-plane`. */
-export const POOL_LABEL = "pulumi-kubeadm/pool";
 
 /** The control plane or a pool. */
 export interface Group {

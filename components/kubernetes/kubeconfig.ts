@@ -1,4 +1,5 @@
-import { stringify } from "yaml";
+import { parseDocument, stringify } from "yaml";
+import type { ApiAccess } from "./api";
 
 export type KubeconfigParts = { name: string; server: string; caCertificate: string } & (
     { certificate: string; key: string } | { token: string }
@@ -22,4 +23,20 @@ export function kubeconfig(parts: KubeconfigParts): string {
         },
         { version: "1.1", lineWidth: 0 },
     );
+}
+
+/** Reads back a kubeconfig that `kubeconfig` wrote. */
+export function accessOf(text: string): ApiAccess {
+    const document = parseDocument(text);
+    const field = (...path: (string | number)[]): string => {
+        const value = document.getIn(path);
+        if (typeof value === "string" && !document.hasIn(["clusters", 1])) return value;
+        throw new Error("That is not a stack's own kubeconfig. Get it with: pulumi stack output kubeconfig --show-secrets");
+    };
+    return {
+        server: field("clusters", 0, "cluster", "server"),
+        caCertificate: atob(field("clusters", 0, "cluster", "certificate-authority-data")),
+        certificate: atob(field("users", 0, "user", "client-certificate-data")),
+        key: atob(field("users", 0, "user", "client-key-data")),
+    };
 }

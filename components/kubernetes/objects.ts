@@ -1,5 +1,8 @@
 import type { Taint } from "../node/kubeadm-config";
 
+/** Names the pool of each Node, or holds `control-plane`. */
+export const POOL_LABEL = "pulumi-kubeadm/pool";
+
 export interface Metadata {
     name: string;
     namespace?: string;

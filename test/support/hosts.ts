@@ -40,3 +40,8 @@ export async function leftovers(network: string, namespaces: string[]) {
     const links = JSON.parse(await run("ip", ["-json", "link"])).map((link) => link.ifname);
     return [...processes, ...mounts, ...links.filter((name) => name !== "lo" && !/^(sit|tunl|ip6tnl)0$/.test(name))];
 }
+
+export async function etcdMembers(controlPlane: string): Promise<string[]> {
+    const { members } = JSON.parse(await etcdctl(controlPlane, "member list -w json"));
+    return members.map(({ name, isLearner }) => (isLearner ? `learner ${name}` : name)).sort();
+}
