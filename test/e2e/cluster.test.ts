@@ -322,13 +322,14 @@ describe("a cluster on this machine", () => {
     });
 
     it("has shown no secret in user-data, output, logs or stored state", async () => {
+        // Of each key, a line that holds its private part.
+        const lineOf = ({ plaintext }, index: number) => JSON.parse(plaintext).split("\n")[index];
         const keys = (await project.resources("--show-secrets"))
             .filter(({ type }) => type.endsWith(":PrivateKey"))
-            .flatMap(({ outputs }) => [outputs.privateKeyPem, outputs.privateKeyOpenssh])
-            .map(({ plaintext }) => JSON.parse(plaintext).trim().split("\n").at(-3));
+            .flatMap(({ outputs }) => [lineOf(outputs.privateKeyPem, 1), lineOf(outputs.privateKeyOpenssh, 4)]);
         const encryptionKey = parse(await onHost("control-plane-1", "cat /etc/kubernetes/pki/encryption.yaml"))
             .resources[0].providers[0].secretbox.keys[0].secret;
-        assert.ok(keys.length >= 16 && keys.every((line) => line.length >= 64));
+        assert.ok(keys.length >= 16 && keys.every((line) => line.length >= 64), "Every key is looked for");
 
         const places = {
             output: project.transcript,
