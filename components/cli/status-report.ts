@@ -24,6 +24,8 @@ export function statusReport(nodes: Node[], etcdPods: Pod[], now: number): { tex
             const expiry = noted(node, "certificates-expire");
             if (!healthy) concerns.push(`etcd on ${name} is not healthy.`);
             if (expiry < WORRYING_DAYS * DAY_MS) concerns.push(`The certificates of ${name} expire ${relative(expiry)}.`);
+            const failure = noted(node, "backup-failed");
+            if (!Number.isNaN(failure)) concerns.push(`The backup on ${name} failed ${relative(failure)}; see its /var/log/pulumi-kubeadm.log.`);
             return [name, healthy ? "healthy" : "down", ...[expiry, noted(node, "last-backup"), noted(node, "last-upload")].map(relative)];
         });
 

@@ -23,7 +23,7 @@ export interface Condition {
 
 export interface Node {
     metadata: Metadata;
-    spec: { taints?: Taint[]; unschedulable?: boolean };
+    spec: { taints?: Taint[]; unschedulable?: boolean; providerID?: string };
     status: {
  conditions?: Condition[]; addresses?: { type: string; address: string }[]; nodeInfo: { kubeletVersion: string } };
 }

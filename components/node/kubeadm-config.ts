@@ -2,6 +2,7 @@ import { componentSettings, type ControlPlaneSettings } from "./control-plane-co
 import { toYaml } from "./yaml";
 
 export const API_SERVER_PORT = 6443;
+export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
 export const DISCOVERY_KUBECONFIG = "/etc/kubernetes/discovery.conf";
 
 const apiVersion = "kubeadm.k8s.io/v1beta4";
@@ -79,7 +80,7 @@ function nodeRegistration({ name, address, taints, hasCloudController, ownLabels
     return {
         name,
         taints,
-        criSocket: "unix:///run/containerd/containerd.sock",
+        criSocket: CRI_SOCKET,
         imagePullSerial: false,
         kubeletExtraArgs: [
             { name: "node-ip", value: address },

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { kubeconfig } from "../kubernetes/kubeconfig";
 import { controlPlaneJob, type ControlPlaneRole, identityFiles, upkeepJob } from "./control-plane-jobs";
 import { combine, type Job, type NodeFile, PRIVATE } from "./job";
@@ -22,7 +23,7 @@ export interface JoinTicket {
 
 export function initJob(node: NodeSettings, role: ControlPlaneRole, beforeKubeadm = ""): Job {
     const config = { path: KUBEADM_CONFIG, content: initConfig(node, role.settings), mode: PRIVATE };
-    return asControlPlane(enrolJob("init", node, [config]), node, role, beforeKubeadm);
+    return asControlPlane(enrolJob("init", node, role, [config]), node, role, beforeKubeadm);
 }
 
 /** `kubeadm init` on the data of a backup: the bucket's `object`, or else a file that has been uploaded. */
@@ -31,7 +32,7 @@ export function restoreJob(node: NodeSettings, role: ControlPlaneRole, id: strin
 }
 
 export function joinJob(node: NodeSettings, ticket: JoinTicket, role?: ControlPlaneRole): Job {
-    const join = enrolJob("join", node, [
+    const join = enrolJob("join", node, role, [
         { path: KUBEADM_CONFIG, content: joinConfig(node, role !== undefined), mode: PRIVATE },
         { path: DISCOVERY_KUBECONFIG, content: kubeconfig({ name: "discovery", ...ticket }), mode: PRIVATE },
     ]);
@@ -53,11 +54,12 @@ function asControlPlane(enrol: Job, node: NodeSettings, role: ControlPlaneRole, 
     return combine(enrol, identity, controlPlaneJob(node, role), upkeepJob(node, role));
 }
 
-function enrolJob(verb: "init" | "join", node: NodeSettings, files: NodeFile[]): Job {
+function enrolJob(verb: "init" | "join", node: NodeSettings, role: ControlPlaneRole | undefined, files: NodeFile[]): Job {
+    const settings = JSON.stringify([node.kubernetesVersion, node.kubelet, role?.settings]);
     const cni = node.cniConfig ? [{ path: "/etc/cni/net.d/10-native.conflist", content: node.cniConfig }] : [];
     return {
         steps: ["enrol"],
-        values: { KUBEADM_VERB: verb, KUBERNETES_VERSION: node.kubernetesVersion },
+        values: { KUBEADM_VERB: verb, KUBERNETES_VERSION: node.kubernetesVersion, SETTINGS_DIGEST: createHash("sha256").update(settings).digest("hex") },
         files: [...files, ...cni, kubeletSettings(node)],
     };
 }

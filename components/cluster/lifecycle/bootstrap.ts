@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { changed, defineProvider } from "../../engine/provider";
 import { initJob } from "../../node/kubeadm-jobs";
 import { runJob } from "../../remote/run-job";
-import { apiAnswers, type ControlPlaneInputs, settingsOf } from "./node";
+import { clusterIsRunning } from "./enrolment";
+import { type ControlPlaneInputs, settingsOf } from "./node";
 import { restore, restoreRefusals, type RestoreSource } from "./restore";
 
 export interface BootstrapInputs {
@@ -35,7 +36,7 @@ export const provider = defineProvider<BootstrapInputs>({
         if (inputs.restore) {
             throw new Error("A new cluster has new keys, so it could not read a backup's Secrets. Restore in the stack that made the backup.");
         }
-        if (!(await apiAnswers(first))) await runJob(first, initJob(settingsOf(first), first.controlPlane));
+        if (!(await clusterIsRunning(first))) await runJob(first, initJob(settingsOf(first), first.controlPlane));
     },
     async update(olds, news) {
         if (isNewRestore(olds, news)) await restore(news.first, news.restore);

@@ -1,5 +1,5 @@
 import { waitFor } from "../../engine/wait";
-import { type ApiAccess, KubernetesApi } from "../../kubernetes/api";
+import type { ApiAccess } from "../../kubernetes/api";
 import { type Marks, parseTaint } from "../../kubernetes/marks";
 import type { ControlPlaneRole } from "../../node/control-plane-jobs";
 import type { NodeSettings } from "../../node/kubeadm-jobs";
@@ -31,17 +31,9 @@ export function isControlPlane(node: NodeInputs): node is ControlPlaneInputs {
 
 /** How long a call to the API is retried, which outlasts the load balancer's switch to another control plane. */
 export const API_SECONDS = 60;
-const PROBE_TIMEOUT_MS = 3000;
 
 export function patiently<T>(what: string, call: () => Promise<T>): Promise<T> {
     return waitFor(what, API_SECONDS, call);
-}
-
-export function apiAnswers({ api }: NodeInputs): Promise<boolean> {
-    return new KubernetesApi(api, PROBE_TIMEOUT_MS).get("/version").then(
-        () => true,
-        () => false,
-    );
 }
 
 export function settingsOf(node: NodeInputs): NodeSettings {

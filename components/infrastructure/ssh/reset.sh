@@ -18,7 +18,9 @@ empty() {
 
 stop_node() {
   local unit
-  for unit in kubelet kubelet-certificate-approver; do systemctl disable -q --now $unit.service 2>/dev/null || true; done
+  for unit in kubelet kubelet-certificate-approver pulumi-kubeadm@{back-up,renew-certificates}.timer; do
+    systemctl disable -q --now "$unit" 2>/dev/null || true
+  done
   # Without its kubeconfigs, kubeadm neither waits for an API nor changes etcd's membership.
   empty /etc/kubernetes
   if [[ -e $state/enrolled || -e $state/enrolling ]]; then
@@ -45,7 +47,7 @@ pod_mounts() {
 
 delete_data() {
   local mount
-  empty /var/lib/etcd /var/lib/cni /var/log/{pods,containers,kubernetes}
+  empty /var/lib/etcd /var/backups/pulumi-kubeadm /var/lib/cni /var/log/{pods,containers,kubernetes}
   pod_mounts | while read -r mount; do umount --lazy "$(printf %b "$mount")" || true; done
   [[ ! $(pod_mounts) ]] || { echo "Could not unmount $(pod_mounts)" >&2; exit 1; }
   empty /var/lib/kubelet

@@ -44,7 +44,7 @@ describe("a cluster's later life, under traffic", function () {
         const changes = await up();
         assert.deepEqual(changes.filter((change) => !change.startsWith("update ")), []);
         assert.deepEqual(updatedMembers(changes).slice(0, 3), planes(1, 2, 3));
-        assert.match(await onHost("control-plane-1", "ls /var/backups/etcd"), /^etcd-.*\.db\.gz/);
+        assert.match(await onHost("control-plane-1", "ls /var/backups/pulumi-kubeadm"), /^etcd-.*\.db\.gz/);
 
         const nodes = (await kubectl.get("nodes")).items;
         assert.deepEqual(nodes.map(({ spec, status }) => [status.nodeInfo.kubeletVersion.slice(0, 7), spec.unschedulable]), Array(5).fill(["v1.34.3", undefined]));

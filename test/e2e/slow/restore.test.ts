@@ -65,7 +65,7 @@ describe("upkeep, and the loss of every control plane", function () {
 
     it("keeps the newest backups on disk and in the bucket", async () => {
         for (let round = 0; round < 3; round++) await runTimer("back-up").then(() => sleep(1000));
-        const onDisk = (await onHost("control-plane-1", "ls /var/backups/etcd")).split("\n");
+        const onDisk = (await onHost("control-plane-1", "ls /var/backups/pulumi-kubeadm")).split("\n");
         assert.equal(onDisk.length, 2);
         assert.deepEqual(inBucket().map((path) => path.split("/")[1]), onDisk);
     });

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Snapshots of etcd, on this disk and in a bucket. Their names sort by time.
-BACKUPS=/var/backups/etcd
+BACKUPS=/var/backups/pulumi-kubeadm
 BACKUP_NAME='etcd-[0-9]{8}T[0-9]{6}Z\.db\.gz'
 install -d -m 700 "$BACKUPS"
 
@@ -17,13 +17,13 @@ in_etcd_image() {
 is_whole() { [[ $(head -c -32 "$1" | sha256sum | cut -c -64) == "$(tail -c 32 "$1" | od -An -v -tx1 | tr -d ' \n')" ]]; }
 
 # s3 PATH PAYLOAD_FILE CURL_OPTION...: the keys go through a pipe, so that they show in no process list.
-s3() {
-  local digest
+s3() (
+  while read -r setting; do [[ ! $setting ]] || export "${setting?}"; done <"$STATE/proxy.env"
   digest=$(sha256sum <"$2" | cut -c -64)
   curl --fail --silent --show-error --retry 3 --connect-timeout 20 --speed-limit 1000 --speed-time 60 \
     --aws-sigv4 "aws:amz:$S3_REGION:s3" --header "x-amz-content-sha256: $digest" --config - "${@:3}" "$S3_BUCKET_URL$1" \
     <<<"user = $S3_CREDENTIALS"
-}
+)
 
 # The names of this cluster's backups in the bucket, oldest first. Pruning keeps them within one page.
 s3_list() {

@@ -37,7 +37,9 @@ demand_spare() {
 # Tells the cluster of this node's settings, which are what kubeadm builds a joining control plane from.
 publish_settings() {
   [[ -e /etc/kubernetes/admin.conf ]] || kubeadm init phase kubeconfig admin --config "$KUBEADM_CONFIG"
-  kubeadm init phase upload-config kubeadm --config "$KUBEADM_CONFIG"
+  # Under its usual name kubeadm would aim it at this machine, whose API server may not exist yet.
+  cp /etc/kubernetes/admin.conf "$BUNDLE"
+  kubeadm init phase upload-config kubeadm --config "$KUBEADM_CONFIG" --kubeconfig "$BUNDLE/admin.conf"
 }
 
 # Pulls the control plane's images, unless the host has them all.
@@ -48,8 +50,8 @@ ensure_images() {
   done
 }
 
-# note KEY VALUE: records a fact on this Node, for `pulumi-kubeadm status`.
+# note KEY VALUE: records a fact on this Node, for `pulumi-kubeadm status`. No work waits for the API.
 note() {
   kubectl --kubeconfig /etc/kubernetes/admin.conf --request-timeout 20s \
-    annotate --overwrite node "$NODE_NAME" "pulumi-kubeadm/$1=$2"
+    annotate --overwrite node "$NODE_NAME" "pulumi-kubeadm/$1=$2" || true
 }

@@ -43,8 +43,11 @@ start_components() {
   for component in "${@:2}"; do
     # The kubelet skips a name that starts with a dot, so it never reads half a file.
     cp "$1/$component.yaml" "$MANIFESTS/.draft" && mv "$MANIFESTS/.draft" "$MANIFESTS/$component.yaml"
+    [[ $component == etcd ]] || continue
     # An API server that started before its etcd would exit, and wait out the kubelet's back-off.
-    [[ $component != etcd ]] || await 180 is_healthy etcd || break
+    await 180 is_healthy etcd || { echo "etcd did not become healthy."; return 1; }
+    # A newer etcd may have converted its data by now, so one that works is never rolled back.
+    cp "$MANIFESTS/etcd.yaml" "$KNOWN_GOOD"
   done
   await_components "${@:2}"
 }
@@ -77,8 +80,10 @@ roll_back() {
 # try_manifests FOLDER COMPONENT...: restarts these from the folder, and goes back if they do not become healthy.
 try_manifests() {
   [[ " ${*:2} " != *" etcd "* ]] || demand_spare
-  cp -aT "$MANIFESTS" "$KNOWN_GOOD.new"
-  mv -T "$KNOWN_GOOD.new" "$KNOWN_GOOD"
+  if [[ ! -d $KNOWN_GOOD ]]; then
+    cp -aT "$MANIFESTS" "$KNOWN_GOOD.new"
+    mv -T "$KNOWN_GOOD.new" "$KNOWN_GOOD"
+  fi
   if ! restart_from "$@"; then
     control_plane_errors
     roll_back || fail "The previous settings do not work either."

@@ -6,7 +6,7 @@ if [[ ! -e $STATE/before.sh ]]; then
   remember /usr/local/bin/kube{adm,let,ctl} /etc/selinux/config
 
   # kubeadm, the kubelet and the pod network write to these folders themselves.
-  for folder in /etc/{kubernetes,cni} /var/lib/{etcd,kubelet,cni} /var/backups/etcd /var/log/{pods,containers,kubernetes}; do
+  for folder in /etc/{kubernetes,cni} /var/lib/{etcd,kubelet,cni} /var/backups/pulumi-kubeadm /var/log/{pods,containers,kubernetes}; do
     [[ -e $folder ]] || echo "$folder"
   done >>"$STATE/new-folders"
   tar -cf "$STATE/folders.tar" --ignore-failed-read -C / etc/kubernetes etc/cni

@@ -1,14 +1,17 @@
 # shellcheck shell=bash
 # Runs kubeadm init or join, once.
 if [[ -e $STATE/enrolled ]]; then
-  report "already enrolled"
+  [[ $(<"$STATE/enrolled") == *" $SETTINGS_DIGEST" ]] && report "already enrolled" || report "enrolled with other settings"
   exit
 fi
 activate_kubernetes
 
 # kubeadm cannot resume, so what a failed attempt left is cleared. The node has served nobody yet.
-if [[ -e $STATE/enrolling ]]; then kubeadm reset --force --cri-socket unix:///run/containerd/containerd.sock; fi
-touch "$STATE/enrolling"
+if [[ -e $STATE/enrolling ]]; then
+  kubeadm reset phase cleanup-node --cri-socket unix:///run/containerd/containerd.sock
+  rm -rf /var/lib/etcd/member "$STATE/restored"
+fi
+echo "$KUBEADM_VERB $SETTINGS_DIGEST" >"$STATE/enrolling"
 place /etc/kubernetes /etc/cni
 systemctl enable -q --no-reload kubelet.service
 ${BEFORE_KUBEADM:-}
@@ -16,7 +19,7 @@ ${BEFORE_KUBEADM:-}
 # From 1.35 kubeadm refuses cgroup v1, although the kubelet has been told to accept it.
 options=(--config /etc/kubernetes/kubeadm.yaml)
 [[ -e /sys/fs/cgroup/cgroup.controllers ]] || options+=(--ignore-preflight-errors SystemVerification)
-[[ ! -d /var/lib/etcd/member || ! -e $STATE/restored ]] || options+=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
+[[ ! -e $STATE/restored ]] || options+=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
 [[ $KUBEADM_VERB == join ]] || options+=(--skip-token-print --skip-phases show-join-command)
 
 if ! kubeadm "$KUBEADM_VERB" "${options[@]}" 2>"$BUNDLE/errors"; then

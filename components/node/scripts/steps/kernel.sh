@@ -3,6 +3,8 @@
 if ! in_container; then
   modules=(overlay br_netfilter nf_conntrack)
   write /etc/modules-load.d/kubernetes.conf < <(printf '%s\n' "${modules[@]}")
+  # The RHEL 10 family's cloud images leave this one out.
+  if has dnf && ! modinfo br_netfilter >/dev/null 2>&1; then install_packages "kernel-modules-extra-$(uname -r)"; fi
   modprobe -a "${modules[@]}"
 
   cores=$(nproc)

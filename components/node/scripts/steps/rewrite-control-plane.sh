@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Brings new settings or a new version to the static pods, and restarts those that they change.
-roll_back
+roll_back || echo "The previous settings do not work. Trying the new ones."
 ensure_images
 place /etc/kubernetes/config
 
@@ -14,6 +14,7 @@ fi
 # kubeadm writes only to the live folder, so it is shown a copy in that place.
 drafts=$BUNDLE/manifests
 cp -a "$MANIFESTS" "$drafts"
+[[ -e $drafts/etcd.yaml ]] || REWRITE_ETCD=true
 # shellcheck disable=SC2016
 draft() { unshare --mount sh -c 'mount --bind "$0" /etc/kubernetes/manifests && exec "$@"' "$drafts" kubeadm init phase "$@" --config "$KUBEADM_CONFIG"; }
 draft control-plane all

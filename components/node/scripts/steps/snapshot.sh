@@ -1,2 +1,3 @@
 # shellcheck shell=bash
-take_snapshot
+# A member that is down has nothing to give, and the change that follows may be its repair.
+if etcd_is_healthy; then take_snapshot; fi
