@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Runs kubeadm init or join, once.
 if [[ -e $STATE/enrolled ]]; then
-  [[ $(<"$STATE/enrolled") == *" $SETTINGS_DIGEST" ]] && report "already enrolled" || report "enrolled with other settings"
+  grep -q " $SETTINGS_DIGEST" "$STATE/enrolled" && outcome="already enrolled" || outcome="enrolled with other settings"
+  report "$outcome"
   exit
 fi
 activate_kubernetes
