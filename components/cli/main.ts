@@ -7,7 +7,10 @@ import { type Command, UsageError } from "./command";
 const COMMANDS: Record<string, { summary: string; load(): Command }> = {
     review: { summary: "Puts a preview into words for a pull request", load: () => require("./review").command },
     status: { summary: "Shows a cluster's health at a glance", load: () => require("./status").command },
-    artifacts: { summary: "Lists the files that an air-gapped site must mirror", load: () => require("./artifacts").command },
+    artifacts: {
+        summary: "Lists the files that an air-gapped site must mirror",
+        load: () => require("./artifacts").command,
+    },
 };
 
 function overview(): string {

@@ -7,14 +7,21 @@ const WORRYING_DAYS = 60;
 
 export function statusReport(nodes: Node[], etcdPods: Pod[], now: number): { text: string; concerns: string[] } {
     const concerns: string[] = [];
-    const isReady = (object: Node | Pod | undefined): boolean => object !== undefined && readyCondition(object)?.status === "True";
-    const noted = (node: Node, key: string): number => Date.parse(node.metadata.annotations?.[`pulumi-kubeadm/${key}`] ?? "") - now;
+    const isReady = (object: Node | Pod | undefined): boolean =>
+        object !== undefined && readyCondition(object)?.status === "True";
+    const noted = (node: Node, key: string): number =>
+        Date.parse(node.metadata.annotations?.[`pulumi-kubeadm/${key}`] ?? "") - now;
 
     const nodeRows = nodes.map((node) => {
         const { metadata, spec, status } = node;
         if (!isReady(node)) concerns.push(`${metadata.name} is not ready.`);
         const state = `${isReady(node) ? "Ready" : "NotReady"}${spec.unschedulable ? ", cordoned" : ""}`;
-        return [metadata.name, metadata.labels?.[POOL_LABEL] ?? "-", state, status.nodeInfo.kubeletVersion.replace(/^v/, "")];
+        return [
+            metadata.name,
+            metadata.labels?.[POOL_LABEL] ?? "-",
+            state,
+            status.nodeInfo.kubeletVersion.replace(/^v/, ""),
+        ];
     });
     const controlPlaneRows = nodes
         .filter((node) => node.metadata.labels?.[CONTROL_PLANE_LABEL] !== undefined)
@@ -23,10 +30,18 @@ export function statusReport(nodes: Node[], etcdPods: Pod[], now: number): { tex
             const healthy = isReady(node) && isReady(etcdPods.find((pod) => pod.spec.nodeName === name));
             const expiry = noted(node, "certificates-expire");
             if (!healthy) concerns.push(`etcd on ${name} is not healthy.`);
-            if (expiry < WORRYING_DAYS * DAY_MS) concerns.push(`The certificates of ${name} expire ${relative(expiry)}.`);
+            if (expiry < WORRYING_DAYS * DAY_MS)
+                concerns.push(`The certificates of ${name} expire ${relative(expiry)}.`);
             const failure = noted(node, "backup-failed");
-            if (!Number.isNaN(failure)) concerns.push(`The backup on ${name} failed ${relative(failure)}; see its /var/log/pulumi-kubeadm.log.`);
-            return [name, healthy ? "healthy" : "down", ...[expiry, noted(node, "last-backup"), noted(node, "last-upload")].map(relative)];
+            if (!Number.isNaN(failure))
+                concerns.push(
+                    `The backup on ${name} failed ${relative(failure)}; see its /var/log/pulumi-kubeadm.log.`,
+                );
+            return [
+                name,
+                healthy ? "healthy" : "down",
+                ...[expiry, noted(node, "last-backup"), noted(node, "last-upload")].map(relative),
+            ];
         });
 
     const text = [
@@ -38,11 +53,23 @@ export function statusReport(nodes: Node[], etcdPods: Pod[], now: number): { tex
 
 function relative(ms: number): string {
     if (Number.isNaN(ms)) return "-";
-    const [unit, size] = Math.abs(ms) >= 2 * DAY_MS ? (["day", DAY_MS] as const) : Math.abs(ms) >= 7_200_000 ? (["hour", 3_600_000] as const) : (["minute", 60_000] as const);
+    const [unit, size] =
+        Math.abs(ms) >= 2 * DAY_MS
+            ? (["day", DAY_MS] as const)
+            : Math.abs(ms) >= 7_200_000
+              ? (["hour", 3_600_000] as const)
+              : (["minute", 60_000] as const);
     return new Intl.RelativeTimeFormat("en").format(Math.trunc(ms / size), unit);
 }
 
 function table(rows: string[][]): string {
     const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-    return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ").trimEnd()).join("\n");
+    return rows
+        .map((row) =>
+            row
+                .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+                .join("   ")
+                .trimEnd(),
+        )
+        .join("\n");
 }

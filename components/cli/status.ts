@@ -18,7 +18,10 @@ Exits with 1 if something needs attention, and with 2 if the cluster cannot be a
         const [file, ...others] = parseArgs({ args, allowPositionals: true }).positionals;
         if (!file || others.length > 0) throw new UsageError("Name the stack's kubeconfig, or - for standard input.");
         const api = new KubernetesApi(accessOf(readFileSync(file === "-" ? 0 : file, "utf8")));
-        const [nodes, etcdPods] = await Promise.all([api.list<Node>("/api/v1/nodes"), staticPods(api, { component: "etcd" })]);
+        const [nodes, etcdPods] = await Promise.all([
+            api.list<Node>("/api/v1/nodes"),
+            staticPods(api, { component: "etcd" }),
+        ]);
 
         const { text, concerns } = statusReport(nodes, etcdPods, Date.now());
         console.log([text, ...concerns.map((concern) => `! ${concern}`)].join("\n"));

@@ -31,7 +31,9 @@ export function accessOf(text: string): ApiAccess {
     const field = (...path: (string | number)[]): string => {
         const value = document.getIn(path);
         if (typeof value === "string" && !document.hasIn(["clusters", 1])) return value;
-        throw new Error("That is not a stack's own kubeconfig. Get it with: pulumi stack output kubeconfig --show-secrets");
+        throw new Error(
+            "That is not a stack's own kubeconfig. Get it with: pulumi stack output kubeconfig --show-secrets",
+        );
     };
     return {
         server: field("clusters", 0, "cluster", "server"),

@@ -25,7 +25,10 @@ export interface Node {
     metadata: Metadata;
     spec: { taints?: Taint[]; unschedulable?: boolean; providerID?: string };
     status: {
- conditions?: Condition[]; addresses?: { type: string; address: string }[]; nodeInfo: { kubeletVersion: string } };
+        conditions?: Condition[];
+        addresses?: { type: string; address: string }[];
+        nodeInfo: { kubeletVersion: string };
+    };
 }
 
 export interface Pod {

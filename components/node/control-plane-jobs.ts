@@ -22,7 +22,14 @@ export interface ClusterIdentity {
 export interface BackupSettings {
     schedule: string;
     keep: number;
-    s3?: { endpoint: string; bucket: string; folder: string; region: string; accessKeyId: string; secretAccessKey: string };
+    s3?: {
+        endpoint: string;
+        bucket: string;
+        folder: string;
+        region: string;
+        accessKeyId: string;
+        secretAccessKey: string;
+    };
 }
 
 export interface ControlPlaneRole {
@@ -85,15 +92,26 @@ export function upkeepJob(node: Registration, role: ControlPlaneRole): Job {
 
 /** Changes a live control plane. etcd is left alone unless asked, as kubeadm writes a joined member's manifest differently. */
 export function rewriteJob(node: Registration, role: ControlPlaneRole, withEtcd: boolean): Job {
-    return combine(controlPlaneJob(node, role, "rewrite-control-plane"), { steps: [], values: { REWRITE_ETCD: withEtcd } });
+    return combine(controlPlaneJob(node, role, "rewrite-control-plane"), {
+        steps: [],
+        values: { REWRITE_ETCD: withEtcd },
+    });
 }
 
-export function identityFiles({ ca, etcdCa, frontProxyCa, serviceAccount, encryptionKey }: ClusterIdentity): NodeFile[] {
+export function identityFiles({
+    ca,
+    etcdCa,
+    frontProxyCa,
+    serviceAccount,
+    encryptionKey,
+}: ClusterIdentity): NodeFile[] {
     const folder = "/etc/kubernetes/pki";
     const encryption = {
         apiVersion: "apiserver.config.k8s.io/v1",
         kind: "EncryptionConfiguration",
-        resources: [{ resources: ["secrets"], providers: [{ secretbox: { keys: [{ name: "key1", secret: encryptionKey }] } }] }],
+        resources: [
+            { resources: ["secrets"], providers: [{ secretbox: { keys: [{ name: "key1", secret: encryptionKey }] } }] },
+        ],
     };
     return [
         ...Object.entries({ ca, "etcd/ca": etcdCa, "front-proxy-ca": frontProxyCa }).flatMap(([name, authority]) => [

@@ -28,7 +28,10 @@ export function initJob(node: NodeSettings, role: ControlPlaneRole, beforeKubead
 
 /** `kubeadm init` on the data of a backup: the bucket's `object`, or else a file that has been uploaded. */
 export function restoreJob(node: NodeSettings, role: ControlPlaneRole, id: string, object: string): Job {
-    return combine(initJob(node, role, "restore_snapshot"), { steps: [], values: { RESTORE_ID: id, RESTORE_OBJECT: object } });
+    return combine(initJob(node, role, "restore_snapshot"), {
+        steps: [],
+        values: { RESTORE_ID: id, RESTORE_OBJECT: object },
+    });
 }
 
 export function joinJob(node: NodeSettings, ticket: JoinTicket, role?: ControlPlaneRole): Job {
@@ -54,12 +57,21 @@ function asControlPlane(enrol: Job, node: NodeSettings, role: ControlPlaneRole, 
     return combine(enrol, identity, controlPlaneJob(node, role), upkeepJob(node, role));
 }
 
-function enrolJob(verb: "init" | "join", node: NodeSettings, role: ControlPlaneRole | undefined, files: NodeFile[]): Job {
+function enrolJob(
+    verb: "init" | "join",
+    node: NodeSettings,
+    role: ControlPlaneRole | undefined,
+    files: NodeFile[],
+): Job {
     const settings = JSON.stringify([node.kubernetesVersion, node.kubelet, role?.settings]);
     const cni = node.cniConfig ? [{ path: "/etc/cni/net.d/10-native.conflist", content: node.cniConfig }] : [];
     return {
         steps: ["enrol"],
-        values: { KUBEADM_VERB: verb, KUBERNETES_VERSION: node.kubernetesVersion, SETTINGS_DIGEST: createHash("sha256").update(settings).digest("hex") },
+        values: {
+            KUBEADM_VERB: verb,
+            KUBERNETES_VERSION: node.kubernetesVersion,
+            SETTINGS_DIGEST: createHash("sha256").update(settings).digest("hex"),
+        },
         files: [...files, ...cni, kubeletSettings(node)],
     };
 }

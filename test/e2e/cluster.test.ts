@@ -244,7 +244,10 @@ describe("a cluster on this machine", () => {
 
     it("refuses at preview what it cannot do safely", async () => {
         project.writeStack({ ...stack, network: { podCidr: "10.200.0.0/16" } });
-        assert.match(await project.failure("preview"), /network\.podCidr cannot change from 10\.244\.0\.0\/16 to 10\.200\.0\.0\/16/);
+        assert.match(
+            await project.failure("preview"),
+            /network\.podCidr cannot change from 10\.244\.0\.0\/16 to 10\.200\.0\.0\/16/,
+        );
         project.writeStack({ ...stack, kubernetesVersion: "1.33.4" });
         assert.match(await project.failure("preview"), /kubernetesVersion cannot go from 1\.34\.3 to 1\.33\.4/);
 

@@ -16,9 +16,24 @@ export async function deployService(kubectl: Kubectl) {
         readinessProbe: { tcpSocket: { port: 8080 }, periodSeconds: 1, timeoutSeconds: 5 },
     });
     await kubectl.apply(
-        { apiVersion: "apps/v1", kind: "Deployment", metadata, spec: { replicas: 2, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod } } },
-        { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata, spec: { selector: { matchLabels: labels }, minAvailable: 1 } },
-        { apiVersion: "v1", kind: "Service", metadata, spec: { type: "NodePort", selector: labels, ports: [{ port: 8080, nodePort: NODE_PORT }] } },
+        {
+            apiVersion: "apps/v1",
+            kind: "Deployment",
+            metadata,
+            spec: { replicas: 2, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod } },
+        },
+        {
+            apiVersion: "policy/v1",
+            kind: "PodDisruptionBudget",
+            metadata,
+            spec: { selector: { matchLabels: labels }, minAvailable: 1 },
+        },
+        {
+            apiVersion: "v1",
+            kind: "Service",
+            metadata,
+            spec: { type: "NodePort", selector: labels, ports: [{ port: 8080, nodePort: NODE_PORT }] },
+        },
     );
     await kubectl.run("rollout", "status", "deployment/web", "--timeout=180s");
 }
@@ -32,7 +47,8 @@ export async function underTraffic<T>(project: Project, work: () => Promise<T>):
     const access = { server: endpoint, caCertificate, certificate: adminCertificate, key: adminKey };
     const api = new KubernetesApi(access, 4000);
     const acknowledged: string[] = [];
-    const nodeAddresses = async () => (await api.list("/api/v1/nodes")).flatMap(({ status }) => status.addresses?.[0]?.address ?? []);
+    const nodeAddresses = async () =>
+        (await api.list("/api/v1/nodes")).flatMap(({ status }) => status.addresses?.[0]?.address ?? []);
     let addresses = await nodeAddresses();
 
     const clients = {
@@ -43,7 +59,13 @@ export async function underTraffic<T>(project: Project, work: () => Promise<T>):
         }),
         // Through whichever node answers, as behind a load balancer.
         Service: repeat(() =>
-            Promise.any(addresses.map((address) => fetch(`http://${address}:${NODE_PORT}`, { signal: AbortSignal.timeout(2000) }).then((reply) => reply.text()))),
+            Promise.any(
+                addresses.map((address) =>
+                    fetch(`http://${address}:${NODE_PORT}`, { signal: AbortSignal.timeout(2000) }).then((reply) =>
+                        reply.text(),
+                    ),
+                ),
+            ),
         ),
     };
     const outages: Record<string, number> = {};
@@ -54,8 +76,12 @@ export async function underTraffic<T>(project: Project, work: () => Promise<T>):
     const stored = new Set((await new KubernetesApi(access).list(CONFIG_MAPS)).map(({ metadata }) => metadata.name));
     console.log(`      ${acknowledged.length} writes; longest gaps in seconds: ${JSON.stringify(outages)}`);
     assert.ok(acknowledged.length > 0);
-    assert.deepEqual(acknowledged.filter((name) => !stored.has(name)), []);
-    for (const [name, seconds] of Object.entries(outages)) assert.ok(seconds <= LONGEST_OUTAGE_SECONDS, `The ${name} was out for ${seconds} s`);
+    assert.deepEqual(
+        acknowledged.filter((name) => !stored.has(name)),
+        [],
+    );
+    for (const [name, seconds] of Object.entries(outages))
+        assert.ok(seconds <= LONGEST_OUTAGE_SECONDS, `The ${name} was out for ${seconds} s`);
     return result;
 }
 

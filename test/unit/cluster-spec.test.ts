@@ -130,7 +130,11 @@ describe("the names of a pool's nodes", () => {
                     const retired = gone.map((ordinal) => `web-${ordinal}`);
                     const before = ordinalsOf("web", { count, retired, generation: 1 });
                     const leaving = before[pick % count];
-                    const after = ordinalsOf("web", { count: count - 1, generation: 1, retired: [...retired, `web-${leaving}`] });
+                    const after = ordinalsOf("web", {
+                        count: count - 1,
+                        generation: 1,
+                        retired: [...retired, `web-${leaving}`],
+                    });
                     assert.deepEqual(
                         after,
                         before.filter((ordinal) => ordinal !== leaving),

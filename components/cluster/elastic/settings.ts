@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
+import { POOL_LABEL } from "../../kubernetes/objects";
 import { systemSettings } from "../../machine/machine";
-import { type Group, machineSettings, POOL_LABEL, runtimeSettings } from "../group";
+import { type Group, machineSettings, runtimeSettings } from "../group";
 import type { ElasticNode } from "./user-data";
 
 /** Tells the nodes of an elastic pool from those that a pool of the same name has, or had, by `count`. */

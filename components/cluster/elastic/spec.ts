@@ -24,6 +24,8 @@ interface PoolArgs {
     count?: unknown;
     autoscale?: unknown;
     retired?: unknown[];
+    generation?: unknown;
+    reboot?: unknown;
     labels?: object;
 }
 
@@ -38,6 +40,11 @@ export function sizingProblems(pool: PoolArgs | undefined): Problem[] {
     }
     if (count !== undefined) report("cannot go with autoscale, which leaves the size to the autoscaler", "count");
     if (retired?.length) report("cannot go with autoscale; drain the node, and the autoscaler removes it", "retired");
+    for (const key of ["generation", "reboot"] as const) {
+        // A cluster's own pools come here parsed, with a generation of 1.
+        if (![undefined, 1].includes(pool?.[key] as number))
+            report("cannot go with autoscale; drain the nodes instead", key);
+    }
     for (const key of Object.keys(labels ?? {}).filter(isReserved)) {
         report(
             "cannot go with autoscale, since a node may not give itself this label; use another prefix",

@@ -23,18 +23,23 @@ export const provider = defineProvider<BootstrapInputs>({
     untracked: ["first"],
     refusals(olds, news) {
         const refusals = {
-            identity: "This would replace the cluster's certificate authorities or encryption key, which would lock out every node and lose every Secret.",
+            identity:
+                "This would replace the cluster's certificate authorities or encryption key, which would lock out every node and lose every Secret.",
             endpoint: `This would replace the API endpoint ${olds.endpoint}, which every node depends on.`,
         };
         return [
-            ...changed<Record<keyof typeof refusals, string>>(olds, news, ["identity", "endpoint"]).map((key) => refusals[key]),
+            ...changed<Record<keyof typeof refusals, string>>(olds, news, ["identity", "endpoint"]).map(
+                (key) => refusals[key],
+            ),
             ...(isNewRestore(olds, news) ? restoreRefusals(news.first, news.restore) : []),
         ];
     },
     async create(inputs) {
         const { first } = inputs;
         if (inputs.restore) {
-            throw new Error("A new cluster has new keys, so it could not read a backup's Secrets. Restore in the stack that made the backup.");
+            throw new Error(
+                "A new cluster has new keys, so it could not read a backup's Secrets. Restore in the stack that made the backup.",
+            );
         }
         if (!(await clusterIsRunning(first))) await runJob(first, initJob(settingsOf(first), first.controlPlane));
     },

@@ -5,7 +5,9 @@ import type { NodeInputs } from "./node";
 const PROBE_TIMEOUT_MS = 3000;
 
 /** How far kubeadm has got on a machine, by the machine's own record. */
-export async function enrolmentOf(node: NodeInputs): Promise<{ isEnrolled: boolean; restoredFrom?: string; isUnfinishedInit: boolean }> {
+export async function enrolmentOf(
+    node: NodeInputs,
+): Promise<{ isEnrolled: boolean; restoredFrom?: string; isUnfinishedInit: boolean }> {
     const report = await runJob(node, { steps: ["report-enrolment"] });
     return {
         isEnrolled: report.startsWith("enrolled"),

@@ -31,7 +31,11 @@ export class Etcd {
     ) {}
 
     async members(): Promise<EtcdMember[]> {
-        const [reply, healthyUrls] = await this.call<{ members: ListedMember[] }>("cluster/member/list", {}, this.addresses);
+        const [reply, healthyUrls] = await this.call<{ members: ListedMember[] }>(
+            "cluster/member/list",
+            {},
+            this.addresses,
+        );
         return reply.members.map(({ ID, name = "", peerURLs, isLearner = false }) => {
             const address = new URL(peerURLs[0]).hostname;
             return { id: ID, name, address, isLearner, isHealthy: healthyUrls.includes(`https://${address}:2379`) };
@@ -43,7 +47,9 @@ export class Etcd {
         return waitFor(`etcd to drop ${name || address}`, CHANGE_SECONDS, async () => {
             const members = await this.members();
             if (!members.some((member) => member.id === id)) return;
-            const staying = members.filter((member) => member.id !== id && member.isHealthy).map((member) => member.address);
+            const staying = members
+                .filter((member) => member.id !== id && member.isHealthy)
+                .map((member) => member.address);
             await this.call("cluster/member/remove", { ID: id }, staying);
         });
     }

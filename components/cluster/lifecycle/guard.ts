@@ -23,7 +23,9 @@ export const provider = defineProvider<GuardInputs>({
                     `network.${key} cannot change ${change(key)}, since running pods depend on it. Change it back, or make a new cluster.`,
             ),
             ...(changed(olds, news, ["kubernetesVersion", "controlPlanes"]).length === 2
-                ? ["kubernetesVersion and the set of control planes cannot change in one run. Change one, then the other."]
+                ? [
+                      "kubernetesVersion and the set of control planes cannot change in one run. Change one, then the other.",
+                  ]
                 : []),
         ];
     },

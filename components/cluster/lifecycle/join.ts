@@ -20,9 +20,9 @@ const ALL_LOST =
 export async function join(member: NodeInputs): Promise<void> {
     const { name, internalServer: server, controlPlane } = member;
     const api = new KubernetesApi(member.api);
-    const token = await patiently(`the cluster to admit ${name}`, () => mintToken(api, TOKEN_MINUTES, `Joins ${name}`)).catch(
-        (error: Error) => Promise.reject(controlPlane ? new Error(`${error.message}\n${ALL_LOST}`) : error),
-    );
+    const token = await patiently(`the cluster to admit ${name}`, () =>
+        mintToken(api, TOKEN_MINUTES, `Joins ${name}`),
+    ).catch((error: Error) => Promise.reject(controlPlane ? new Error(`${error.message}\n${ALL_LOST}`) : error));
     const remote = { ...member, secrets: [...(member.secrets ?? []), token] };
     try {
         if (isControlPlane(member) && !(await enrolmentOf(member)).isEnrolled) await makeRoom(member);

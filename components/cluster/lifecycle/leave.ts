@@ -30,8 +30,12 @@ export async function leave(member: NodeRef & Partial<NodeInputs>): Promise<void
 
 /** A control plane that is still a Node at this point is having its machine replaced, which ends its etcd. */
 function demandSpare(name: string, controlPlanes: Node[]): void {
-    const running = controlPlanes.filter((node) => node.metadata.name !== name && readyCondition(node)?.status !== "Unknown");
+    const running = controlPlanes.filter(
+        (node) => node.metadata.name !== name && readyCondition(node)?.status !== "Unknown",
+    );
     if (running.length * 2 <= controlPlanes.length) {
-        throw new Error(`Without ${name}, etcd would lose its quorum. List it in controlPlane.retired, so that a new one joins first.`);
+        throw new Error(
+            `Without ${name}, etcd would lose its quorum. List it in controlPlane.retired, so that a new one joins first.`,
+        );
     }
 }

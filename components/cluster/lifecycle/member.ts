@@ -9,7 +9,7 @@ import type { NodeInputs } from "./node";
 import { reboot } from "./reboot";
 import { reconfigureControlPlane, reconfigureKubelet } from "./reconfigure";
 import { inTurn } from "./turns";
-import { upgradeNode, upgradeRefusals } from "./upgrade";
+import { demandSupportedSkew, upgradeNode, upgradeRefusals } from "./upgrade";
 
 /** A machine's membership of a cluster: it joins, follows its settings, and leaves. */
 export const provider = defineProvider<NodeInputs>({
@@ -25,6 +25,7 @@ export const provider = defineProvider<NodeInputs>({
         if (!differs("controlPlane", "kubernetesVersion", "kubelet") && !mustReboot) return;
         await inTurn(news, async () => {
             if (olds.controlPlane && news.controlPlane && differs("controlPlane")) {
+                if (differs("kubernetesVersion")) await demandSupportedSkew(news);
                 await reconfigureControlPlane(news, olds.controlPlane, news.controlPlane);
             }
             if (differs("kubernetesVersion")) await upgradeNode(news);
@@ -34,7 +35,9 @@ export const provider = defineProvider<NodeInputs>({
     },
     async read(member) {
         // An API that cannot be reached says nothing about the node.
-        const node = await new KubernetesApi(member.api).find<Node>(nodePath(member.name)).catch(() => "unknown" as const);
+        const node = await new KubernetesApi(member.api)
+            .find<Node>(nodePath(member.name))
+            .catch(() => "unknown" as const);
         if (node === "unknown") return {};
         return node ? liveMarks(node, member) : "gone";
     },

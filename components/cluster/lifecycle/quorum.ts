@@ -34,7 +34,9 @@ export const provider = defineProvider<QuorumInputs>({
     untracked: ["common"],
     refusals(olds, news) {
         const before = Object.entries(olds.seats);
-        const replaced = before.filter(([host, { machineId }]) => (news.seats[host]?.machineId ?? machineId) !== machineId);
+        const replaced = before.filter(
+            ([host, { machineId }]) => (news.seats[host]?.machineId ?? machineId) !== machineId,
+        );
         if (replaced.length * 2 < before.length || (news.restore && news.restore !== olds.restore)) return [];
         return [
             `Replacing the machines of ${replaced.map(([host]) => host).join(", ")} would lose etcd's quorum. ` +
@@ -53,14 +55,18 @@ export const provider = defineProvider<QuorumInputs>({
 async function dismissOthers({ seats, common }: QuorumInputs, formerSeats: Seat[]): Promise<void> {
     const wanted = Object.values(seats);
     const via = await Promise.any(wanted.map(async (seat) => (await connect(seat.ssh)) && seat)).catch(() => {
-        throw new Error("No control plane was removed: none of those that would stay answers, so etcd would lose its quorum.");
+        throw new Error(
+            "No control plane was removed: none of those that would stay answers, so etcd would lose its quorum.",
+        );
     });
     const etcd = new Etcd({ ...common, ...via }, [via.address, ...wanted.map((seat) => seat.address)]);
     const members = await etcd.members();
     const staying = members.filter((member) => wanted.some((seat) => seat.name === member.name));
     const leaving = members.filter((member) => !staying.includes(member));
     if (leaving.length > 0 && !haveQuorum(staying)) {
-        throw new Error(`No control plane was removed: etcd on ${namesOfUnhealthy(staying)} is down, so the rest would have no quorum.`);
+        throw new Error(
+            `No control plane was removed: etcd on ${namesOfUnhealthy(staying)} is down, so the rest would have no quorum.`,
+        );
     }
 
     // The dead go first, which only strengthens the quorum.
@@ -79,6 +85,8 @@ async function dismiss(etcd: Etcd, member: EtcdMember, node: ControlPlaneInputs,
             await runJob(node, job, FAREWELL_DIAL_SECONDS).catch(() => {});
         }
         await etcd.remove(member);
-        await patiently(`the API, to delete ${node.name}`, () => deleteControlPlane(new KubernetesApi(node.api), node.name));
+        await patiently(`the API, to delete ${node.name}`, () =>
+            deleteControlPlane(new KubernetesApi(node.api), node.name),
+        );
     });
 }

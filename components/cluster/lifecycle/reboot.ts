@@ -10,7 +10,8 @@ const BOOT_SECONDS = 900;
 
 export function reboot(member: NodeInputs): Promise<void> {
     const { name, controlPlane } = member;
-    const currentBoot = (dialSeconds?: number): Promise<string> => runJob(member, { steps: ["report-boot"] }, dialSeconds);
+    const currentBoot = (dialSeconds?: number): Promise<string> =>
+        runJob(member, { steps: ["report-boot"] }, dialSeconds);
     return whileDrained(member, async () => {
         const before = await currentBoot();
         const job = controlPlane
@@ -20,7 +21,8 @@ export function reboot(member: NodeInputs): Promise<void> {
         await waitFor(`${name} to reboot`, BOOT_SECONDS, async () => {
             if ((await currentBoot(0)) === before) throw new Error("it has not gone down");
         });
-        if (controlPlane) await runJob(member, controlPlaneJob(settingsOf(member), controlPlane, "await-control-plane"));
+        if (controlPlane)
+            await runJob(member, controlPlaneJob(settingsOf(member), controlPlane, "await-control-plane"));
         await waitUntilReady(new KubernetesApi(member.api), name, "pods");
     });
 }

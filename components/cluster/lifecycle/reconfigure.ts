@@ -22,13 +22,19 @@ export async function reconfigureKubelet(olds: NodeInputs, news: NodeInputs): Pr
 }
 
 /** Brings new settings, or a new version, to the static pods and the timers. The node undoes what does not work. */
-export async function reconfigureControlPlane(member: NodeInputs, before: ControlPlaneRole, after: ControlPlaneRole): Promise<void> {
+export async function reconfigureControlPlane(
+    member: NodeInputs,
+    before: ControlPlaneRole,
+    after: ControlPlaneRole,
+): Promise<void> {
     const node = settingsOf(member);
     const [old, wanted] = [before.settings, after.settings];
     const etcdChanges = old.kubernetesVersion !== wanted.kubernetesVersion || !isDeepStrictEqual(old.etcd, wanted.etcd);
     // With the old settings, which name the etcd that is running.
     if (etcdChanges) await runJob(member, controlPlaneJob(node, before, "snapshot"));
 
-    const rewrite = isDeepStrictEqual(old, wanted) ? controlPlaneJob(node, after) : rewriteJob(node, after, etcdChanges);
+    const rewrite = isDeepStrictEqual(old, wanted)
+        ? controlPlaneJob(node, after)
+        : rewriteJob(node, after, etcdChanges);
     await runJob(member, combine(rewrite, upkeepJob(node, after)));
 }

@@ -13,7 +13,8 @@ import { type ControlPlaneInputs, patiently, settingsOf } from "./node";
 export type RestoreSource = { file: string } | { object: string };
 
 export function restoreRefusals({ controlPlane }: ControlPlaneInputs, source: RestoreSource): string[] {
-    if ("file" in source) return existsSync(source.file) ? [] : [`controlPlane.restore.file: there is no ${source.file}.`];
+    if ("file" in source)
+        return existsSync(source.file) ? [] : [`controlPlane.restore.file: there is no ${source.file}.`];
     return controlPlane.backup.s3 ? [] : ["controlPlane.restore.object needs controlPlane.backup.s3."];
 }
 
@@ -24,20 +25,29 @@ export async function restore(first: ControlPlaneInputs, source: RestoreSource):
     // An interrupted run may have got this far already.
     if (restoredFrom !== id) {
         if (await clusterIsRunning(first)) {
-            throw new Error("Nothing was restored, because the cluster is running and would lose its newer data. Remove controlPlane.restore.");
+            throw new Error(
+                "Nothing was restored, because the cluster is running and would lose its newer data. Remove controlPlane.restore.",
+            );
         }
         if (isEnrolled) {
-            throw new Error(`Nothing was restored, because ${first.name} still holds etcd's data. Raise controlPlane.generation to get new machines.`);
+            throw new Error(
+                `Nothing was restored, because ${first.name} still holds etcd's data. Raise controlPlane.generation to get new machines.`,
+            );
         }
-        if ("file" in source) await upload(first, await readFile(source.file), "/var/backups/pulumi-kubeadm/restore.db.gz");
-        await runJob(first, restoreJob(settingsOf(first), first.controlPlane, id, "object" in source ? source.object : ""));
+        if ("file" in source)
+            await upload(first, await readFile(source.file), "/var/backups/pulumi-kubeadm/restore.db.gz");
+        await runJob(
+            first,
+            restoreJob(settingsOf(first), first.controlPlane, id, "object" in source ? source.object : ""),
+        );
     }
 
     const api = new KubernetesApi(first.api);
     await patiently("the restored API", async () => {
         for (const { metadata, spec } of await controlPlaneNodes(api)) {
             // A Node of this name may be the lost machine's, and its provider ID cannot be changed.
-            if (metadata.name !== first.name || spec.providerID !== first.providerId) await deleteControlPlane(api, metadata.name);
+            if (metadata.name !== first.name || spec.providerID !== first.providerId)
+                await deleteControlPlane(api, metadata.name);
         }
     });
     await ensureRegistered(first);

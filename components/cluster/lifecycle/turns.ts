@@ -15,7 +15,10 @@ const rollouts = new Map<string, Rollout>();
  * cluster after one has failed. The engine starts all updates and deletes together, and Pulumi's lock on the stack
  * keeps other runs out.
  */
-export function inTurn({ name, api, rollout: { group, maxUnavailable } }: NodeRef, work: () => Promise<void>): Promise<void> {
+export function inTurn(
+    { name, api, rollout: { group, maxUnavailable } }: NodeRef,
+    work: () => Promise<void>,
+): Promise<void> {
     const rollout: Rollout = rollouts.get(api.server) ?? { groups: new Map() };
     const semaphore = rollout.groups.get(group) ?? new Semaphore(maxUnavailable);
     rollouts.set(api.server, rollout);

@@ -11,11 +11,28 @@ import { waitUntilReady } from "./ready";
 import { whileDrained } from "./while-drained";
 
 /** Each node judges its own step, so an upgrade that stopped halfway cannot be followed by the next. */
-export function upgradeRefusals({ name, kubernetesVersion: from }: NodeInputs, { kubernetesVersion: to }: NodeInputs): string[] {
+export function upgradeRefusals(
+    { name, kubernetesVersion: from }: NodeInputs,
+    { kubernetesVersion: to }: NodeInputs,
+): string[] {
     const change = `kubernetesVersion cannot go from ${from} to ${to} on ${name}`;
     if (lt(to, from)) return [`${change}: Kubernetes cannot be downgraded. Change it back.`];
-    if (minor(to) > minor(from) + 1) return [`${change}: upgrade one minor version at a time, first to 1.${minor(from) + 1}.`];
+    if (minor(to) > minor(from) + 1)
+        return [`${change}: upgrade one minor version at a time, first to 1.${minor(from) + 1}.`];
     return [];
+}
+
+/** Elastic and outside nodes are not upgraded with the rest, and a kubelet may be at most three minors behind. */
+export async function demandSupportedSkew({ api, kubernetesVersion }: NodeInputs): Promise<void> {
+    const nodes = await patiently("the API", () => new KubernetesApi(api).list<Node>("/api/v1/nodes"));
+    const stale = nodes.filter(
+        (node) => minor(kubeletVersionOf(node) ?? kubernetesVersion) < minor(kubernetesVersion) - 3,
+    );
+    if (stale.length === 0) return;
+    const names = stale.map((node) => node.metadata.name).join(", ");
+    throw new Error(
+        `Nothing was upgraded: the kubelets of ${names} are too old for ${kubernetesVersion}. Replace them first.`,
+    );
 }
 
 /** Upgrades the kubelet, and has kubeadm finish what else is due. A control plane's static pods come before this. */
@@ -26,7 +43,8 @@ export async function upgradeNode(member: NodeInputs): Promise<void> {
         // kubeadm upgrades kube-proxy when these pods show every API server at one version.
         await patiently(`the API server of ${name} to show its version`, async () => {
             const images = (await staticPods(api, { node: name })).map((pod) => pod.spec.containers[0]?.image);
-            if (!images.some((image) => image?.endsWith(`/kube-apiserver:v${kubernetesVersion}`))) throw new Error("it does not");
+            if (!images.some((image) => image?.endsWith(`/kube-apiserver:v${kubernetesVersion}`)))
+                throw new Error("it does not");
         });
     }
     await whileDrained(member, async () => {

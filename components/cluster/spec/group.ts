@@ -86,10 +86,13 @@ export type PoolSpec = z.output<typeof poolSchema>;
 export type GroupSpec = Omit<PoolSpec, "maxUnavailable"> & { maxUnavailable?: number };
 
 /** The numbers in the names of a group's nodes: the lowest that are not retired. */
-export function ordinalsOf(group: string, { count = 0, retired, generation }: Pick<GroupSpec, "count" | "retired" | "generation">): number[] {
+export function ordinalsOf(
+    group: string,
+    { count = 0, retired, generation }: Pick<GroupSpec, "count" | "retired" | "generation">,
+): number[] {
     const skipped = new Set(retired);
     const ordinals: number[] = [];
-    for (let ordinal = generation > 1 ? generation * MAX_POOL_SIZE + 1 : 1; ordinals.length < count; ordinal++) {
+    for (let ordinal = generation > 1 ? generation * 1000 + 1 : 1; ordinals.length < count; ordinal++) {
         if (!skipped.has(hostnameOf(group, ordinal))) ordinals.push(ordinal);
     }
     return ordinals;

@@ -21,7 +21,8 @@ describe("a cluster's later life, under traffic", function () {
     };
     const planes = (...numbers: number[]) => numbers.map((number) => `control-plane-${number}`);
     const identityNow = async () => (await kubectl.get("namespace", "kube-system")).metadata.uid;
-    const updatedMembers = (changes: string[]) => changes.flatMap((change) => /^update Member test-(.*)/.exec(change)?.[1] ?? []);
+    const updatedMembers = (changes: string[]) =>
+        changes.flatMap((change) => /^update Member test-(.*)/.exec(change)?.[1] ?? []);
 
     before(async () => {
         project = await Project.create();
@@ -42,14 +43,27 @@ describe("a cluster's later life, under traffic", function () {
     it("upgrades a minor version: a snapshot, control planes in turn, workers, then kube-proxy", async () => {
         stack.kubernetesVersion = "1.34.3";
         const changes = await up();
-        assert.deepEqual(changes.filter((change) => !change.startsWith("update ")), []);
+        assert.deepEqual(
+            changes.filter((change) => !change.startsWith("update ")),
+            [],
+        );
         assert.deepEqual(updatedMembers(changes).slice(0, 3), planes(1, 2, 3));
         assert.match(await onHost("control-plane-1", "ls /var/backups/pulumi-kubeadm"), /^etcd-.*\.db\.gz/);
 
         const nodes = (await kubectl.get("nodes")).items;
-        assert.deepEqual(nodes.map(({ spec, status }) => [status.nodeInfo.kubeletVersion.slice(0, 7), spec.unschedulable]), Array(5).fill(["v1.34.3", undefined]));
+        assert.deepEqual(
+            nodes.map(({ spec, status }) => [status.nodeInfo.kubeletVersion.slice(0, 7), spec.unschedulable]),
+            Array(5).fill(["v1.34.3", undefined]),
+        );
         await kubectl.run("-n", "kube-system", "rollout", "status", "daemonset/kube-proxy", "--timeout=300s");
-        const images = await kubectl.run("-n", "kube-system", "get", "pods", "-o", "jsonpath={..spec.containers[*].image}");
+        const images = await kubectl.run(
+            "-n",
+            "kube-system",
+            "get",
+            "pods",
+            "-o",
+            "jsonpath={..spec.containers[*].image}",
+        );
         assert.doesNotMatch(images, /1\.33/);
         assert.deepEqual(await project.preview(), []);
     });
@@ -58,14 +72,20 @@ describe("a cluster's later life, under traffic", function () {
         controlPlane.apiServer = { names: ["api.example.org"], args: { "max-requests-inflight": "444" } };
         general.kubelet = { maxPods: 66 };
         await up();
-        for (const name of planes(1, 2, 3)) assert.match(await onHost(name, "pgrep -a kube-apiserver"), /max-requests-inflight=444/);
+        for (const name of planes(1, 2, 3))
+            assert.match(await onHost(name, "pgrep -a kube-apiserver"), /max-requests-inflight=444/);
         await kubectl.run("--tls-server-name", "api.example.org", "get", "--raw", "/readyz");
-        await waitFor("the kubelet's status", 60, async () => assert.equal((await kubectl.get("node", "general-2")).status.capacity.pods, "66"));
+        await waitFor("the kubelet's status", 60, async () =>
+            assert.equal((await kubectl.get("node", "general-2")).status.capacity.pods, "66"),
+        );
     });
 
     it("undoes a flag that breaks the first API server, and leaves the others alone", async () => {
         const otherPid = await onHost("control-plane-2", "pgrep kube-apiserver");
-        project.writeStack({ ...stack, controlPlane: { ...controlPlane, apiServer: { args: { "no-such-flag": "1" } } } });
+        project.writeStack({
+            ...stack,
+            controlPlane: { ...controlPlane, apiServer: { args: { "no-such-flag": "1" } } },
+        });
         const output = await underTraffic(project, () => project.failedUp());
         assert.match(output, /On control-plane-1 [^]*unknown flag: --no-such-flag[^]*previous settings again/);
         assert.equal(await onHost("control-plane-2", "pgrep kube-apiserver"), otherPid);
@@ -73,17 +93,23 @@ describe("a cluster's later life, under traffic", function () {
     });
 
     it("reboots every node in turn", async () => {
-        const kubelets = () => Promise.all([...planes(1, 3), "general-1"].map((name) => onHost(name, "pgrep -x containerd")));
+        const kubelets = () =>
+            Promise.all([...planes(1, 3), "general-1"].map((name) => onHost(name, "pgrep -x containerd")));
         const before = await kubelets();
         controlPlane.reboot = general.reboot = "2027-01";
         await up();
-        assert.deepEqual((await kubelets()).filter((pid, index) => pid === before[index]), []);
+        assert.deepEqual(
+            (await kubelets()).filter((pid, index) => pid === before[index]),
+            [],
+        );
         assert.equal((await kubectl.readyNodes()).length, 5);
     });
 
     it("replaces a pool, new before old", async () => {
         general.generation = 2;
-        const members = (await up()).filter((change) => change.includes(" Member ")).map((change) => change.split(" ")[0]);
+        const members = (await up())
+            .filter((change) => change.includes(" Member "))
+            .map((change) => change.split(" ")[0]);
         assert.deepEqual(members, ["create", "create", "delete", "delete"]);
         assert.deepEqual((await kubectl.readyNodes()).slice(3), ["general-2001", "general-2002"]);
     });
@@ -98,7 +124,10 @@ describe("a cluster's later life, under traffic", function () {
 
         project.writeStack(stack);
         const hosts = (await project.resources()).filter(({ urn }) => /LocalHost::test-control-plane-[23]$/.test(urn));
-        assert.match(await project.failure("preview", ...hosts.flatMap(({ urn }) => ["--replace", urn])), /would lose etcd's quorum/);
+        assert.match(
+            await project.failure("preview", ...hosts.flatMap(({ urn }) => ["--replace", urn])),
+            /would lose etcd's quorum/,
+        );
     });
 
     it("replaces the dead first control plane, and stays the same cluster", async () => {
@@ -121,7 +150,9 @@ describe("a cluster's later life, under traffic", function () {
         const host = await findHost("control-plane-2");
         await pullThePlug(host.hostname);
         await restartHost(host);
-        await waitFor("the cluster", 300, () => kubectl.run("get", "--raw", "/api/v1/nodes/control-plane-2/proxy/healthz"));
+        await waitFor("the cluster", 300, () =>
+            kubectl.run("get", "--raw", "/api/v1/nodes/control-plane-2/proxy/healthz"),
+        );
         assert.equal((await kubectl.readyNodes()).length, 3);
         assert.equal(await identityNow(), identity);
     });

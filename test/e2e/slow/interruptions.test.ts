@@ -9,10 +9,39 @@ import { QUICK } from "../../support/property";
 
 /** Each stage is cut short at each of its points in turn, and is then left to finish. */
 const STAGES = [
-    { name: "creation", version: "1.33.4", controlPlanes: 1, workers: 1, points: [/LocalHost .* creating/, /Setup .* creating/, /Bootstrap .* creating/, /Member test-general-1 creating/] },
-    { name: "growth", version: "1.33.4", controlPlanes: 3, workers: 2, points: [/Member test-control-plane-2 creating/, /Member test-control-plane-3 creating/] },
-    { name: "shrinking", version: "1.33.4", controlPlanes: 1, workers: 1, points: [/Quorum test updating/, /Member test-general-2 deleting/] },
-    { name: "upgrade", version: "1.34.3", controlPlanes: 1, workers: 1, points: [/Setup .* updating/, /Member test-control-plane-1 updating/, /Member test-general-1 updating/] },
+    {
+        name: "creation",
+        version: "1.33.4",
+        controlPlanes: 1,
+        workers: 1,
+        points: [
+            /LocalHost .* creating/,
+            /Setup .* creating/,
+            /Bootstrap .* creating/,
+            /Member test-general-1 creating/,
+        ],
+    },
+    {
+        name: "growth",
+        version: "1.33.4",
+        controlPlanes: 3,
+        workers: 2,
+        points: [/Member test-control-plane-2 creating/, /Member test-control-plane-3 creating/],
+    },
+    {
+        name: "shrinking",
+        version: "1.33.4",
+        controlPlanes: 1,
+        workers: 1,
+        points: [/Quorum test updating/, /Member test-general-2 deleting/],
+    },
+    {
+        name: "upgrade",
+        version: "1.34.3",
+        controlPlanes: 1,
+        workers: 1,
+        points: [/Setup .* updating/, /Member test-control-plane-1 updating/, /Member test-general-1 updating/],
+    },
 ];
 
 describe("a run that is interrupted or killed", function () {
@@ -32,7 +61,13 @@ describe("a run that is interrupted or killed", function () {
                 pools: { general: { count: workers } },
             });
             // Ctrl-C lets a step finish, so most cuts are kills.
-            for (const point of points) await interruptUp(project, ++cuts % 4 === 2 ? "interrupt" : "kill", point, cuts % 4 === 1 ? 0 : delays[cuts]);
+            for (const point of points)
+                await interruptUp(
+                    project,
+                    ++cuts % 4 === 2 ? "interrupt" : "kill",
+                    point,
+                    cuts % 4 === 1 ? 0 : delays[cuts],
+                );
             await project.up();
 
             const kubectl = await project.kubectl();
@@ -41,7 +76,9 @@ describe("a run that is interrupted or killed", function () {
                 nodes.map(({ spec, status }) => [status.nodeInfo.kubeletVersion.slice(1, 7), spec.unschedulable]),
                 Array(controlPlanes + workers).fill([version, undefined]),
             );
-            await waitFor("Ready nodes", 60, async () => assert.equal((await kubectl.readyNodes()).length, nodes.length));
+            await waitFor("Ready nodes", 60, async () =>
+                assert.equal((await kubectl.readyNodes()).length, nodes.length),
+            );
             assert.equal((await etcdMembers("control-plane-1")).length, controlPlanes);
             assert.equal((await listHosts((await findHost("general-1")).network)).length, nodes.length);
             assert.deepEqual(await project.preview(), []);

@@ -17,12 +17,29 @@ describe("upkeep, and the loss of every control plane", function () {
     let project: Project;
     let kubectl: Kubectl;
     let storage: ChildProcess;
-    const s3 = { endpoint: "http://10.77.0.2:9000", bucket: "backups", accessKeyId: "site", secretAccessKey: SECRET_KEY };
+    const s3 = {
+        endpoint: "http://10.77.0.2:9000",
+        bucket: "backups",
+        accessKeyId: "site",
+        secretAccessKey: SECRET_KEY,
+    };
     const controlPlane: Record<string, unknown> = { backup: { schedule: "yearly", keep: 2, s3 } };
-    const stack = { kubernetesVersion: "1.34.3", infrastructure: { local: {} }, controlPlane, pools: { general: { count: 1 } } };
+    const stack = {
+        kubernetesVersion: "1.34.3",
+        infrastructure: { local: {} },
+        controlPlane,
+        pools: { general: { count: 1 } },
+    };
 
-    const runTimer = (job: string) => onHost("control-plane-1", `systemctl start pulumi-kubeadm@${job} || { tail -n 30 /var/log/pulumi-kubeadm.log >&2; false; }`);
-    const inBucket = () => readdirSync(project.path("storage/backups"), { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".gz")).sort();
+    const runTimer = (job: string) =>
+        onHost(
+            "control-plane-1",
+            `systemctl start pulumi-kubeadm@${job} || { tail -n 30 /var/log/pulumi-kubeadm.log >&2; false; }`,
+        );
+    const inBucket = () =>
+        readdirSync(project.path("storage/backups"), { recursive: true, encoding: "utf8" })
+            .filter((name) => name.endsWith(".gz"))
+            .sort();
     const status = () => attempt("node", [join(CHECKOUT, "dist/components/cli/main.js"), "status", kubectl.kubeconfig]);
     const assertRestored = async () => {
         assert.equal((await kubectl.get("secret", "precious")).data.key, btoa("value"));
@@ -36,7 +53,9 @@ describe("upkeep, and the loss of every control plane", function () {
         kubectl = await project.kubectl();
         mkdirSync(project.path("storage/backups"), { recursive: true });
         const options = ["--addr", "10.77.0.2:9000", "--auth-key", `site,${SECRET_KEY}`, "--config", "/dev/null"];
-        storage = spawn(cachePath("rclone/bin/rclone"), ["serve", "s3", project.path("storage"), ...options], { stdio: "ignore" });
+        storage = spawn(cachePath("rclone/bin/rclone"), ["serve", "s3", project.path("storage"), ...options], {
+            stdio: "ignore",
+        });
         await kubectl.startPod("survivor");
         await kubectl.run("create", "secret", "generic", "precious", "--from-literal", "key=value");
     });
@@ -46,14 +65,21 @@ describe("upkeep, and the loss of every control plane", function () {
     });
 
     it("renews certificates near their end, unattended, and serves the new ones", async () => {
-        const served = () => onHost("control-plane-1", "openssl s_client -connect 127.0.0.1:6443 </dev/null 2>/dev/null | openssl x509 -noout -checkend 8640000 || true");
+        const served = () =>
+            onHost(
+                "control-plane-1",
+                "openssl s_client -connect 127.0.0.1:6443 </dev/null 2>/dev/null | openssl x509 -noout -checkend 8640000 || true",
+            );
         await onHost(
             "control-plane-1",
             `sed 's/^"clusterName".*/&\\ncertificateValidityPeriod: 48h/' /var/lib/pulumi-kubeadm/jobs/back-up/files/etc/kubernetes/control-plane.yaml >/tmp/short.yaml
             kubeadm certs renew all --config /tmp/short.yaml`,
         );
         await waitFor("the short certificate", 60, async () => assert.match(await served(), /will expire/));
-        assert.match(await onHost("control-plane-1", "systemctl list-timers --no-legend 'pulumi-kubeadm@*'"), /renew-certificates/);
+        assert.match(
+            await onHost("control-plane-1", "systemctl list-timers --no-legend 'pulumi-kubeadm@*'"),
+            /renew-certificates/,
+        );
 
         await runTimer("renew-certificates");
         assert.match(await served(), /will not expire/);
@@ -67,7 +93,10 @@ describe("upkeep, and the loss of every control plane", function () {
         for (let round = 0; round < 3; round++) await runTimer("back-up").then(() => sleep(1000));
         const onDisk = (await onHost("control-plane-1", "ls /var/backups/pulumi-kubeadm")).split("\n");
         assert.equal(onDisk.length, 2);
-        assert.deepEqual(inBucket().map((path) => path.split("/")[1]), onDisk);
+        assert.deepEqual(
+            inBucket().map((path) => path.split("/")[1]),
+            onDisk,
+        );
     });
 
     it("shows nodes, etcd, certificates and backups at a glance", async () => {
