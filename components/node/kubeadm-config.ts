@@ -32,6 +32,8 @@ export function initConfig(node: Registration, settings: ControlPlaneSettings): 
             kind: "InitConfiguration",
             nodeRegistration: nodeRegistration(node),
             localAPIEndpoint: localApiEndpoint(node),
+            // Up to 1.35 these calls go through the load balancer, which may still be starting.
+            timeouts: { kubernetesAPICall: "6m0s" },
             // kubeadm insists on making a token. Each join mints its own, so this one need not last.
             bootstrapTokens: [{ ttl: "1s" }],
         },

@@ -99,6 +99,7 @@ describe("the check of a host", () => {
     for (const [facts, objection] of [
         [`${fit}owner node n-1 of cluster theirs`, /already node n-1 of cluster theirs/],
         [`${fit}owner node n-2 of cluster ours`, /already node n-2 of this cluster/],
+        [`${fit}leftover /var/log/containers/app.log`, /a later reset would delete/],
         [`${fit}trace /var/lib/rancher/k3s/agent`, /another Kubernetes cluster/],
         [`${fit}runtime docker\nmissing tar\nport 6443`, /runs docker.*\nit lacks tar\nits port 6443 is in use/],
         [fit.replace("192.0.2.1", "192.0.2.10"), /192\.0\.2\.1 is none of its addresses/],

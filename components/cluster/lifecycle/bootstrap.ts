@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { changed, defineProvider } from "../../engine/provider";
+import { waitFor } from "../../engine/wait";
+import { KubernetesApi } from "../../kubernetes/api";
 import { initJob } from "../../node/kubeadm-jobs";
 import { runJob } from "../../remote/run-job";
 import { clusterIsRunning } from "./enrolment";
-import { type ControlPlaneInputs, settingsOf } from "./node";
+import { type ControlPlaneInputs, ENDPOINT_SECONDS, settingsOf } from "./node";
 import { restore, restoreRefusals, type RestoreSource } from "./restore";
 
 export interface BootstrapInputs {
@@ -42,6 +44,7 @@ export const provider = defineProvider<BootstrapInputs>({
             );
         }
         if (!(await clusterIsRunning(first))) await runJob(first, initJob(settingsOf(first), first.controlPlane));
+        await waitFor("the API endpoint", ENDPOINT_SECONDS, () => new KubernetesApi(first.api).get("/readyz"));
     },
     async update(olds, news) {
         if (isNewRestore(olds, news)) await restore(news.first, news.restore);

@@ -31,6 +31,8 @@ export function isControlPlane(node: NodeInputs): node is ControlPlaneInputs {
 
 /** How long a call to the API is retried, which outlasts the load balancer's switch to another control plane. */
 export const API_SECONDS = 60;
+/** A cloud's load balancer can take minutes to start sending to a new control plane. */
+export const ENDPOINT_SECONDS = 600;
 
 export function patiently<T>(what: string, call: () => Promise<T>): Promise<T> {
     return waitFor(what, API_SECONDS, call);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { waitFor } from "../../engine/wait";
 import { KubernetesApi } from "../../kubernetes/api";
 import { controlPlaneNodes, deleteControlPlane } from "../../kubernetes/control-planes";
 import { restoreJob } from "../../node/kubeadm-jobs";
@@ -7,7 +8,7 @@ import { runJob, upload } from "../../remote/run-job";
 import { clusterIsRunning, enrolmentOf } from "./enrolment";
 import { ensureRegistered } from "./join";
 import { applyMarks } from "./mark";
-import { type ControlPlaneInputs, patiently, settingsOf } from "./node";
+import { type ControlPlaneInputs, ENDPOINT_SECONDS, settingsOf } from "./node";
 
 /** A file on the operator's machine, or the name of an object in the backup bucket. */
 export type RestoreSource = { file: string } | { object: string };
@@ -43,7 +44,7 @@ export async function restore(first: ControlPlaneInputs, source: RestoreSource):
     }
 
     const api = new KubernetesApi(first.api);
-    await patiently("the restored API", async () => {
+    await waitFor("the restored API", ENDPOINT_SECONDS, async () => {
         for (const { metadata, spec } of await controlPlaneNodes(api)) {
             // A Node of this name may be the lost machine's, and its provider ID cannot be changed.
             if (metadata.name !== first.name || spec.providerID !== first.providerId)

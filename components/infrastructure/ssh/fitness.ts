@@ -36,6 +36,7 @@ export function objections({ name, role, address }: Candidate, clusterId: string
     const [cores, mebibytes] = [Number(facts.cores[0]), Math.floor(Number(facts.memory[0]) / 1024)];
     return [
         ...facts.runtime.map((runtime) => `it runs ${runtime}, and a node's container runtime must be its own`),
+        ...facts.leftover.slice(0, 3).map((path) => `it has ${path}, which a later reset would delete; move it away`),
         ...facts.missing.map((program) => `it lacks ${program}`),
         ...facts.architecture
             .filter((machine) => !["x86_64", "aarch64"].includes(machine))

@@ -11,11 +11,16 @@ for file in owner tenancy; do
 done
 find /etc/kubernetes/{kubelet.conf,manifests/*,pki/*} /var/lib/etcd/* /var/lib/kubelet/pki/* \
   /var/lib/rancher/{k3s,rke2}/agent /var/lib/k0s/pki -maxdepth 0 ! -name lost+found 2>/dev/null | each trace
+# A reset empties these, so they must hold nothing of anyone else's.
+find /var/log/{pods,containers,kubernetes}/* /var/lib/{cni,kubelet}/* /var/backups/pulumi-kubeadm/* \
+  -maxdepth 0 ! -name lost+found 2>/dev/null | each leftover
+if [[ $(podman ps --quiet 2>/dev/null) ]]; then echo "runtime podman"; fi
+if [[ $(timeout 10 ctr --namespace default tasks list --quiet 2>/dev/null) ]]; then echo "runtime nerdctl"; fi
 for service in docker crio; do
   if systemctl is-active -q $service.service 2>/dev/null; then echo "runtime $service"; fi
 done
 [[ -d /run/systemd/system ]] || echo "missing systemd"
-for program in tar flock cmp ip ss; do
+for program in tar flock cmp findmnt ip ss; do
   command -v $program >/dev/null || echo "missing $program"
 done
 uname -m | each architecture

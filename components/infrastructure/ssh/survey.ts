@@ -8,6 +8,7 @@ const FACTS = [
     "owner",
     "tenancy",
     "trace",
+    "leftover",
     "runtime",
     "missing",
     "architecture",

@@ -9,7 +9,7 @@ if [[ ! -e $STATE/before.sh ]]; then
   for folder in /etc/{kubernetes,cni} /var/lib/{etcd,kubelet,cni} /var/backups/pulumi-kubeadm /var/log/{pods,containers,kubernetes}; do
     [[ -e $folder ]] || echo "$folder"
   done >>"$STATE/new-folders"
-  tar -cf "$STATE/folders.tar" --ignore-failed-read -C / etc/kubernetes etc/cni
+  tar -cf "$STATE/folders.tar" --ignore-failed-read -C / etc/kubernetes/. etc/cni/.
 
   cat >"$STATE/before.new" <<END
 CONTAINERD_ENABLED='$(systemctl is-enabled containerd.service || true)'
