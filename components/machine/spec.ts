@@ -44,7 +44,10 @@ const file = z.strictObject({
 
 /** What a single machine or a whole pool can be given. */
 export const machineShape = {
-    /** The infrastructure's name for a machine size: a flavor or an instance type. Only new machines follow a change. */
+    /**
+     * The infrastructure's name for a machine size: a flavor or an instance type. Only new machines follow a change.
+     * @default the infrastructure's, if it has one
+     */
     size: input(z.string().min(1, "must not be empty")).optional(),
     /** The operating system image. Only new machines follow a change. @default the infrastructure's */
     image: input(z.string().min(1, "must not be empty")).optional(),
@@ -62,7 +65,7 @@ export const customisationShape = {
 };
 
 export const systemShape = {
-    /** The account for people. It has sudo and no password. */
+    /** The account for people. It has sudo and no password. @default "ops", with no keys */
     adminUser: z
         .strictObject({
             /** @default "ops" */
@@ -76,9 +79,12 @@ export const systemShape = {
         })
         .prefault({}),
     ...customisationShape,
-    /** Certificate authorities to trust besides the system's, as PEM: those of private mirrors and registries. */
+    /**
+     * Certificate authorities to trust besides the system's, as PEM: those of private mirrors and registries.
+     * @default none
+     */
     caCertificates: input(certificates).optional(),
-    /** An HTTP proxy for packages, downloads, images and `commands`. */
+    /** An HTTP proxy for packages, downloads, images and `commands`. @default none */
     proxy: z
         .strictObject({
             /** It may hold a user name and password, and then should be a secret. */

@@ -21,14 +21,20 @@ const kubernetesName = z
 
 /** Where a chart comes from. */
 const sourceShape = {
-    /** A name in `repository`, an `oci://` address, or a folder or archive such as `./charts/web`. */
+    /**
+     * A name in `repository`, an `oci://` address, or a folder or archive such as `./charts/web`.
+     * @default in an add-on, its own
+     */
     chart: text.refine(withoutLogin, LOGIN_IN_URL),
-    /** The `https://` or `oci://` URL under which `chart` is found. */
+    /** The `https://` or `oci://` URL under which `chart` is found. @default none, or an add-on's own */
     repository: z
         .url({ protocol: /^(?:https?|oci)$/, error: "must be an https://, http:// or oci:// URL" })
         .refine(withoutLogin, LOGIN_IN_URL)
         .optional(),
-    /** The chart's exact version. Required, except of a folder or archive, which has its own. */
+    /**
+     * The chart's exact version. Required, except of a folder or archive, which has its own.
+     * @default none, or an add-on's own
+     */
     version: exactVersion.optional(),
     /** The login for the repository or registry. @default none */
     credentials: z
@@ -51,7 +57,7 @@ const values = input(z.record(z.string(), z.unknown()));
 export const chartOverridesSchema = z
     .strictObject({
         ...sourceShape,
-        /** Merged over the add-on's own values. */
+        /** Merged over the add-on's own values. @default {} */
         values,
     })
     .partial();

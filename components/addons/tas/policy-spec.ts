@@ -31,10 +31,10 @@ const labelingRule = z.strictObject({
     labels: z.array(label).min(1, "needs a label"),
 });
 
-/** A node breaks the strategy when any of its rules is true, or with `allOf` when all are. @default "anyOf" */
 const logicalOperator = z.enum(["anyOf", "allOf"]).optional();
 
 const threshold = z.strictObject({
+    /** A node breaks the strategy when any of its rules is true, or with `allOf` when all are. @default "anyOf" */
     logicalOperator,
     /** What is true of a node that breaks it. */
     rules: z.array(z.strictObject(ruleShape)).min(1, "needs a rule"),
@@ -45,6 +45,7 @@ const ranking = z.strictObject({
     rules: z
         .array(
             z.strictObject({
+                /** A metric of Nodes in the custom metrics API. */
                 metricname: ruleShape.metricname,
                 /** `LessThan` prefers low values, `GreaterThan` high ones. */
                 operator: z.enum(["LessThan", "GreaterThan"]),
@@ -54,6 +55,7 @@ const ranking = z.strictObject({
 });
 
 const labeling = z.strictObject({
+    /** A node breaks the strategy when any of its rules is true, or with `allOf` when all are. @default "anyOf" */
     logicalOperator,
     /** What is true of a node that gets the labels. */
     rules: z.array(labelingRule).min(1, "needs a rule").superRefine(checkOneOperatorPerKey),
@@ -79,13 +81,13 @@ export const policySchema = z.strictObject({
     /** As in Intel's TASPolicy. */
     strategies: z
         .strictObject({
-            /** Keeps new pods off the nodes that break it. */
+            /** Keeps new pods off the nodes that break it. @default none */
             dontschedule: threshold.optional(),
-            /** Prefers the nodes with the best value. */
+            /** Prefers the nodes with the best value. @default none */
             scheduleonmetric: ranking.optional(),
-            /** Moves running pods off the nodes that break it, and keeps new ones off. */
+            /** Moves running pods off the nodes that break it, and keeps new ones off. @default none */
             deschedule: threshold.optional(),
-            /** Labels the nodes that break it. */
+            /** Labels the nodes that break it. @default none */
             labeling: labeling.optional(),
         })
         .refine((strategies) => Object.values(strategies).some(Boolean), "needs a strategy"),

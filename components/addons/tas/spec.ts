@@ -31,9 +31,9 @@ const metricsSchema = z
                 z.string().regex(/^(?![^]*<<)\s*\S/, "must be a PromQL query, without the adapter's << >> templates"),
             )
             .default({}),
-        /** Changes to the chart `prometheus`, which brings node-exporter. */
+        /** Changes to the chart `prometheus`, which brings node-exporter. @default none */
         prometheus: chartOverridesSchema.optional(),
-        /** Changes to the chart `prometheus-adapter`. */
+        /** Changes to the chart `prometheus-adapter`. @default none */
         adapter: chartOverridesSchema.optional(),
     })
     .refine(({ prometheus, prometheusUrl }) => !prometheus || !prometheusUrl, {

@@ -33,15 +33,18 @@ export const backupSchema = z.strictObject({
         .default("00/6:00"),
     /** How many snapshots each disk, and the bucket, keeps. @default 8 */
     keep: z.int().min(1, "must be at least 1").max(500, "must be at most 500").default(8),
-    /** S3-compatible storage that gets a copy. Without one, the backups are lost with the control planes. */
+    /**
+     * S3-compatible storage that gets a copy. Without one, the backups are lost with the control planes.
+     * @default none
+     */
     s3: s3.optional(),
 });
 
 export const restoreSchema = z
     .strictObject({
-        /** A backup on the machine that runs Pulumi. */
+        /** A backup on the machine that runs Pulumi. @default none; give this or `object` */
         file: z.string().min(1, "must be the path of a file").optional(),
-        /** The name of a backup in the bucket, or `latest`. */
+        /** The name of a backup in the bucket, or `latest`. @default none; give this or `file` */
         object: z
             .string()
             .regex(

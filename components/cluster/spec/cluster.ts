@@ -23,7 +23,7 @@ export const kubernetesVersion = z
 export const clusterSchema = z.strictObject({
     /** The exact Kubernetes version, from 1.33 to 1.37. */
     kubernetesVersion,
-    /** Address ranges, the DNS domain and the pod network. */
+    /** Address ranges, the DNS domain and the pod network. @default {} */
     network: networkSchema.prefault({}),
     /** The control planes and their components. @default one control plane */
     controlPlane: controlPlaneSchema.prefault({}),
@@ -31,14 +31,14 @@ export const clusterSchema = z.strictObject({
     pools: z.record(poolName, poolSchema).default({}),
     /** The autoscaler that comes with the first pool that has `autoscale`, or `false` to bring your own. @default true */
     autoscaler: switchable(tuningSchema).prefault(true),
-    /** What every node gets. */
+    /** What every node gets. @default {} */
     nodes: nodesSchema.prefault({}),
     /** Places the pods that opt in by their nodes' metrics. See docs/tas.md. @default false */
     telemetryAwareScheduling: switchable(tasSchema).default(false),
     /** Serves `kubectl top` and pod autoscaling. @default true, unless machines cannot pull images or `cni` is `none` */
     metricsServer: switchable(
         z.strictObject({
-            /** Another source or more values for its chart. */
+            /** Another source or more values for its chart. @default none */
             helm: chartOverridesSchema.optional(),
         }),
     ).optional(),

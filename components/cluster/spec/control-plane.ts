@@ -58,15 +58,20 @@ export const controlPlaneSchema = z.strictObject({
     backup: backupSchema.prefault({}),
     /** Starts the cluster again from a backup, once all control planes are lost. Each new value restores once. @default none */
     restore: restoreSchema.optional(),
-    /** kube-apiserver. */
+    /** kube-apiserver. @default {} */
     apiServer: z
         .strictObject({
             /** Further DNS names and addresses for its certificate. @default [] */
             names: z.array(input(apiName)).default([]),
-            /** Accepts the tokens of an OpenID Connect provider. */
+            /** Accepts the tokens of an OpenID Connect provider. @default none */
             oidc: oidc.optional(),
             /** The fields of an audit Policy. @default metadata of every change, and of reads by users and workloads */
-            auditPolicy: z.looseObject({ rules: z.array(z.unknown()).min(1, "needs a rule") }).optional(),
+            auditPolicy: z
+                .looseObject({
+                    /** The first that matches a request sets what is logged of it. */
+                    rules: z.array(z.unknown()).min(1, "needs a rule"),
+                })
+                .optional(),
             /** Further flags, without their dashes. @default {} */
             args: args(
                 "encryption-provider-config",
@@ -78,14 +83,14 @@ export const controlPlaneSchema = z.strictObject({
             ),
         })
         .prefault({}),
-    /** kube-controller-manager. */
+    /** kube-controller-manager. @default {} */
     controllerManager: z
         .strictObject({
             /** Further flags, without their dashes. @default {} */
             args: args("cluster-cidr", "service-cluster-ip-range"),
         })
         .prefault({}),
-    /** kube-scheduler. */
+    /** kube-scheduler. @default {} */
     scheduler: z
         .strictObject({
             /** Fields of KubeSchedulerConfiguration. @default none */
@@ -94,7 +99,7 @@ export const controlPlaneSchema = z.strictObject({
             args: args("config"),
         })
         .prefault({}),
-    /** etcd. */
+    /** etcd. @default {} */
     etcd: z
         .strictObject({
             /** The tag of its image, such as `3.6.5-0`. @default kubeadm's choice */

@@ -71,7 +71,10 @@ export const groupShape = {
 export const poolName = shortName(24).refine((name) => name !== CONTROL_PLANE, "is the name of the control plane");
 
 export const poolSchema = z.strictObject({
-    /** How many nodes it has. They are named `<pool>-1`, `<pool>-2` and so on. Required unless it has `autoscale`. */
+    /**
+     * How many nodes it has. They are named `<pool>-1`, `<pool>-2` and so on. Required unless it has `autoscale`.
+     * @default none
+     */
     count: poolSize.optional(),
     /** In place of `count`: the cluster autoscaler adds nodes for pending pods, and removes idle ones. @default none */
     autoscale: autoscaleSchema.optional(),

@@ -25,7 +25,7 @@ export const networkSchema = z.strictObject({
     cni: z.enum(["cilium", "calico", "flannel", "native", "none"]).optional(),
     /** The MTU of the machines' network; pods get 50 less. @default the infrastructure's, or else each node's own */
     mtu: z.int().min(576, "must be at least 576").max(65535, "must be at most 65535").optional(),
-    /** Another source or more values for the pod network's chart. */
+    /** Another source or more values for the pod network's chart. @default none */
     helm: chartOverridesSchema.optional(),
     /** With Calico, its second chart, which comes from where `helm` says. @default "crd.projectcalico.org.v1" */
     crdChart: z.string().min(1, "must not be empty").optional(),

@@ -18,10 +18,10 @@ export const nodesSchema = z.strictObject({
     ...systemShape,
     /** Fields of KubeletConfiguration, such as `maxPods`. @default {} */
     kubelet: kubeletSettings.default({}),
-    /** Where to get what would come from the internet. */
+    /** Where to get what would come from the internet. @default no mirrors */
     mirrors: z
         .strictObject({
-            /** A web folder that holds each download as `<host>/<path>`. */
+            /** A web folder that holds each download as `<host>/<path>`. @default none */
             files: input(httpUrl).optional(),
             /** The URL of a mirror for each registry, or for `*`. @default {} */
             images: z
@@ -35,11 +35,11 @@ export const nodesSchema = z.strictObject({
     /** Pins the runtime. @default what the image has, or else the versions that suit `kubernetesVersion` */
     versions: z
         .strictObject({
-            /** containerd. */
+            /** containerd. @default the image's, or else one that suits `kubernetesVersion` */
             containerd: release,
-            /** runc. */
+            /** runc. @default the image's, or else one that suits `kubernetesVersion` */
             runc: release,
-            /** The reference CNI plugins. */
+            /** The reference CNI plugins. @default the image's, or else those that suit `kubernetesVersion` */
             cniPlugins: release,
         })
         .prefault({}),

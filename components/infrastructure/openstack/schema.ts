@@ -11,15 +11,18 @@ const nodeCidr = cidr.refine((range) => !isCidr(range) || prefixLength(range) <=
 const fields = z.strictObject({
     /** Who may reach the API and SSH. The machine that runs Pulumi must be among them. */
     allowedCidrs: z.array(cidr).min(1, "must hold the range from which Pulumi runs, such as 203.0.113.7/32"),
-    /** The name or ID of the network of floating IPs. Required unless nothing gets one and the router exists. */
+    /**
+     * The name or ID of the network of floating IPs. Required unless nothing gets one and the router exists.
+     * @default none
+     */
     externalNetwork: text.optional(),
-    /** The name or ID of the image for machines that name none. Only new machines follow a change. */
+    /** The name or ID of the image for machines that name none. Only new machines follow a change. @default none */
     image: input(text).optional(),
     /** The machines' addresses. With `existing.subnet`, that subnet's range. @default "10.10.0.0/20" */
     nodeCidr: nodeCidr.default("10.10.0.0/20"),
     /** The resolvers that the subnet hands out. @default the cloud's */
     dnsServers: z.array(input(z.ipv4("must be an IPv4 address"))).default([]),
-    /** What to use in place of making it, each by name or ID. None is ever changed or deleted. */
+    /** What to use in place of making it, each by name or ID. None is ever changed or deleted. @default {} */
     existing: z
         .strictObject({
             /** A network for the new subnet. @default a new one */
@@ -32,7 +35,10 @@ const fields = z.strictObject({
         .prefault({}),
     /** Nova zones, over which each group's new machines take turns. @default Nova's choice */
     availabilityZones: z.array(text).default([]),
-    /** Keeps a group's new servers on different hosts: `soft` where Nova can, `hard` or not at all. */
+    /**
+     * Keeps a group's new servers on different hosts: `soft` where Nova can, `hard` or not at all.
+     * @default "soft" for all
+     */
     antiAffinity: z
         .strictObject({
             /** @default "soft" */
@@ -52,7 +58,7 @@ const fields = z.strictObject({
         .optional(),
     /** Gives new machines their user-data on a drive too, so that they boot without the metadata service. @default true */
     configDrive: z.boolean().default(true),
-    /** The machine through which SSH reaches the nodes, which have no floating IP. */
+    /** The machine through which SSH reaches the nodes, which have no floating IP. @default enabled */
     bastion: z
         .strictObject({
             /** Without it, Pulumi needs a route to `nodeCidr`. @default true */
@@ -64,7 +70,7 @@ const fields = z.strictObject({
             ...systemShape,
         })
         .prefault({}),
-    /** The endpoint of the Kubernetes API. */
+    /** The endpoint of the Kubernetes API. @default a public amphora load balancer */
     api: z
         .strictObject({
             /** Octavia's provider, or `none` for a virtual IP that keepalived moves. @default "amphora" */
@@ -77,7 +83,7 @@ const fields = z.strictObject({
         .prefault({}),
     /** How the cloud controller and the storage driver log in. @default an application credential of the cluster's own */
     credentials: credentialsSchema.optional(),
-    /** The controller that initialises Nodes and makes load balancers for Services. */
+    /** The controller that initialises Nodes and makes load balancers for Services. @default enabled */
     cloudController: z
         .strictObject({
             /** It cannot change later. @default true */
@@ -85,7 +91,7 @@ const fields = z.strictObject({
             ...cloudControllerShape,
         })
         .prefault({}),
-    /** The Cinder storage driver. */
+    /** The Cinder storage driver. @default enabled */
     storage: z
         .strictObject({
             /** @default true */

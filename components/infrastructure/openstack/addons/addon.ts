@@ -20,7 +20,7 @@ export const addonShape = {
     clusterName: input(shortName(80)),
     /** How it logs in. */
     credentials: credentialsSchema,
-    /** Where a server learns about itself. */
+    /** Where a server learns about itself. @default {} */
     metadata: cloudControllerShape.metadata,
 } satisfies z.ZodRawShape;
 

@@ -16,33 +16,33 @@ const seconds = z.int().min(1, "must be at least 1");
 /** A `clouds.yaml` entry in camel case: a password with its user and project, or an application credential. */
 export const credentialsSchema = z
     .strictObject({
-        /** Keystone's URL. Required. */
+        /** Keystone's URL. Required. @default none */
         authUrl: input(httpUrl).optional(),
         /** @default the operator's region, or else the first in the catalog */
         regionName: input(text.optional()).optional(),
-        /** The user, unless `userId` is given. */
+        /** The user, unless `userId` is given. @default none */
         username: optionalText,
-        /** In place of `username` and its domain. */
+        /** In place of `username` and its domain. @default none */
         userId: optionalText,
-        /** The user's password. Kept secret. */
+        /** The user's password. Kept secret. @default none */
         password: optionalText,
-        /** The project of a password login, unless `projectId` is given. */
+        /** The project of a password login, unless `projectId` is given. @default none */
         projectName: optionalText,
-        /** In place of `projectName` and its domain. */
+        /** In place of `projectName` and its domain. @default none */
         projectId: optionalText,
-        /** The domain of `username`, often `Default`. */
+        /** The domain of `username`, often `Default`. @default none */
         userDomainName: optionalText,
-        /** In place of `userDomainName`. */
+        /** In place of `userDomainName`. @default none */
         userDomainId: optionalText,
-        /** The domain of `projectName`, often `Default`. */
+        /** The domain of `projectName`, often `Default`. @default none */
         projectDomainName: optionalText,
-        /** In place of `projectDomainName`. */
+        /** In place of `projectDomainName`. @default none */
         projectDomainId: optionalText,
-        /** An application credential. It needs no user, project or domain. */
+        /** An application credential. It needs no user, project or domain. @default none */
         applicationCredentialId: optionalText,
-        /** In place of `applicationCredentialId`, together with its user. */
+        /** In place of `applicationCredentialId`, together with its user. @default none */
         applicationCredentialName: optionalText,
-        /** The application credential's secret. Kept secret. */
+        /** The application credential's secret. Kept secret. @default none */
         applicationCredentialSecret: optionalText,
         /** The authorities of the cloud's certificates, as PEM. @default the operator's, or else the image's */
         caCert: input(certificates.optional()).optional(),
@@ -63,7 +63,7 @@ export const credentialsSchema = z
 export const cloudControllerShape = {
     /** @default registry.k8s.io/provider-os/openstack-cloud-controller-manager, at the tag for the Kubernetes minor */
     image: optionalText,
-    /** Octavia load balancers for Services of type LoadBalancer. */
+    /** Octavia load balancers for Services of type LoadBalancer. @default {} */
     loadBalancer: z
         .strictObject({
             /** Must be false on a cloud without Octavia. @default true, unless `api.loadBalancer` is "none" */
@@ -94,7 +94,7 @@ export const cloudControllerShape = {
             availabilityZone: optionalText,
         })
         .prefault({}),
-    /** Which of a server's addresses its Node reports. */
+    /** Which of a server's addresses its Node reports. @default {} */
     networking: z
         .strictObject({
             /** Networks whose addresses are external. @default [] */
@@ -105,7 +105,7 @@ export const cloudControllerShape = {
             ipv6: z.boolean().default(true),
         })
         .prefault({}),
-    /** Where a server learns about itself. */
+    /** Where a server learns about itself. @default {} */
     metadata: z
         .strictObject({
             /** @default ["configDrive", "metadataService"] */
