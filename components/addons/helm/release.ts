@@ -11,6 +11,7 @@ import { portablePath } from "./files";
 import { recoveryHooks } from "./recovery";
 import { sourceOf } from "./source";
 import { releaseSchema, type ReleaseSpec } from "./spec";
+import { keepSecrets } from "./values";
 
 export interface HelmReleaseArgs extends z.input<typeof releaseSchema> {
     /** Where to install it. @default the cluster of the Kubernetes provider in the options */
@@ -38,7 +39,7 @@ export class HelmRelease extends pulumi.ComponentResource {
         const spec = validate(subject, { name, ...args }, cluster);
         const { namespace, createNamespace, serviceAccount } = spec;
         // The plugin merges the files into `values`, where they share its secrecy.
-        const values = spec.secretValues ? pulumi.secret(spec.values) : spec.values;
+        const values = spec.secretValues ? pulumi.secret(spec.values) : keepSecrets(spec.values, spec.valueFiles);
         const inCluster = cluster && { deletedWith: cluster.foundation.guard, dependsOn: cluster.ready };
         const options: pulumi.ComponentResourceOptions = pulumi.mergeOptions(inCluster, opts);
         // For the diff, since the plugin's resource hides its old values.

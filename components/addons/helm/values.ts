@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import * as pulumi from "@pulumi/pulumi";
 import { isPlainObject } from "../../schema/parse";
 import type { Values } from "./spec";
@@ -19,6 +20,21 @@ function merge(under: unknown, over: unknown): unknown {
     }
     if (![under, over].every((side) => isMap(side) || isPending(side))) return over;
     return pulumi.all([under, over]).apply(([lower, upper]) => merge(lower, upper));
+}
+
+/**
+ * In a map with `kind: Secret`, from a file or not, the plugin keeps only `data` and `stringData` secret. Values that
+ * may have such a map become one output, which is secret as a whole if any part of it is.
+ */
+export function keepSecrets(values: pulumi.Input<Values>, files: string[]): pulumi.Input<Values> {
+    const atRisk = mayHoldSecretKind(values) || files.some((file) => /\bSecret\b/.test(readFileSync(file, "utf8")));
+    return atRisk ? pulumi.output(values) : values;
+}
+
+/** A list or an output that holds a secret is already secret as a whole. */
+function mayHoldSecretKind(value: unknown): boolean {
+    if (!isMap(value)) return value instanceof Promise;
+    return value.kind === "Secret" || isPending(value.kind) || Object.values(value).some(mayHoldSecretKind);
 }
 
 function isPending(value: unknown): boolean {

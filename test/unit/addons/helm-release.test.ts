@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { HelmRelease } from "../../../components";
 import { digestOf } from "../../../components/addons/helm/files";
 import { inOrder, releaseListProblems } from "../../../components/addons/helm/release-list";
-import { mergeValues } from "../../../components/addons/helm/values";
+import { keepSecrets, mergeValues } from "../../../components/addons/helm/values";
 import { formatPath } from "../../../components/schema/problems";
 import { QUICK } from "../../support/property";
 import { releasesOf, valueOf } from "./support";
@@ -69,6 +69,26 @@ describe("the digest of a chart's folder", () => {
         const before = digestOf(copy);
         writeFileSync(join(copy, "templates/objects.swp"), "");
         assert.equal(digestOf(copy), before);
+    });
+});
+
+describe("values with a secret that the plugin would miss", () => {
+    const token = pulumi.secret("hunter2");
+    const isWhollySecret = async (values) => pulumi.Output.isInstance(values) && pulumi.isSecret(values);
+
+    it("are secret as a whole, and no others are", async () => {
+        for (const kind of ["Secret", pulumi.output("Secret")]) {
+            assert.ok(await isWhollySecret(keepSecrets({ extra: { kind, token } }, [])));
+        }
+        assert.ok(!(await isWhollySecret(keepSecrets({ extra: { kind: "ConfigMap", token } }, []))));
+    });
+
+    it("are secret as a whole if the kind comes from a file", async () => {
+        const folder = mkdtempSync(join(tmpdir(), "values-"));
+        writeFileSync(join(folder, "values.yaml"), "extra: { kind: Secret }");
+        const values = keepSecrets({ extra: { token } }, [join(folder, "values.yaml")]);
+        rmSync(folder, { recursive: true });
+        assert.ok(await isWhollySecret(values));
     });
 });
 
