@@ -7,6 +7,8 @@ infrastructure:
     image: Ubuntu 24.04
     # Who reaches the API and SSH. Put the address from which you run Pulumi here.
     allowedCidrs: [203.0.113.0/24]
+    # If your cloud's DHCP gives no resolver, name yours.
+    # dnsServers: [203.0.113.53]
     bastion:
       size: m1.small
 controlPlane:

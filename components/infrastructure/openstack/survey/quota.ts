@@ -19,6 +19,16 @@ const COLLECTIONS = {
 export type Counted = keyof typeof COLLECTIONS;
 export type Claims = Partial<Record<Counted, string[]>>;
 
+/** What the cloud makes by itself with each new one, out of the project's quota. */
+const BYPRODUCTS: Partial<Record<Counted, Partial<Record<Counted, number>>>> = {
+    // Egress, for IPv4 and IPv6.
+    security_group: { security_group_rule: 2 },
+    // The router's interface, and DHCP.
+    subnet: { port: 2 },
+    // Its virtual IP.
+    load_balancer: { port: 1 },
+};
+
 /** Undefined or negative where there is no limit. */
 type Quotas = Record<string, { limit?: number; used?: number }>;
 
@@ -41,10 +51,16 @@ export async function quotaProblems(
         const { limit, used = 0 } = quotas[name] ?? {};
         return (limit ?? -1) < 0 ? Infinity : Math.max(Number(limit) - used, 0);
     };
-    for (const [kind, labels] of Object.entries(claims) as [Counted, string[]][]) {
-        if (labels.length <= left(kind)) continue;
-        const existing = new Set((await listOwn(session, kind)).flatMap((one) => [one.name, one.description]));
-        needs[kind] = labels.filter((label) => !existing.has(label)).length;
+    // Only a quota that could not hold everything anew is worth listing what exists.
+    for (const [quota, most] of Object.entries(costOf(claims))) {
+        if (most <= left(quota)) continue;
+        const missing: Claims = {};
+        for (const [kind, labels] of Object.entries(claims) as [Counted, string[]][]) {
+            if (!(quota in costOf({ [kind]: labels }))) continue;
+            const existing = new Set((await listOwn(session, kind)).flatMap((one) => [one.name, one.description]));
+            missing[kind] = labels.filter((label) => !existing.has(label));
+        }
+        needs[quota] = costOf(missing)[quota] ?? 0;
     }
     return Object.entries(needs)
         .filter(([name, need]) => need > left(name))
@@ -52,6 +68,16 @@ export async function quotaProblems(
             path: ["quota", name],
             message: `${need} more are needed, but the project has ${left(name)} left of ${quotas[name]?.limit}`,
         }));
+}
+
+function costOf(claims: Claims): Record<string, number> {
+    const cost: Record<string, number> = {};
+    for (const [kind, labels] of Object.entries(claims) as [Counted, string[]][]) {
+        for (const [quota, each] of Object.entries({ [kind]: 1, ...BYPRODUCTS[kind] })) {
+            cost[quota] = (cost[quota] ?? 0) + each * labels.length;
+        }
+    }
+    return cost;
 }
 
 function listOwn(session: Session, kind: Counted): Promise<{ name?: string; description?: string }[]> {
