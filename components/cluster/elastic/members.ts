@@ -36,13 +36,17 @@ export const provider = defineProvider<ElasticMembersInputs>({
             if (failures.length > 0) throw new Error(failures.join("\n"));
         }
         throw new Error(
-            `Pool ${pool.rollout.group} keeps getting new nodes. Set its autoscale.max to 0, then remove it.`,
+            `Pool ${pool.rollout.group} keeps getting new nodes. Set its autoscale.min and max to 0, then remove it.`,
         );
     },
 });
 
 function nodesOf({ api, rollout }: ElasticMembersInputs): Promise<Node[]> {
-    const labelSelector = `${POOL_LABEL}=${rollout.group},${ELASTIC_LABEL}`;
+    return elasticNodes(api, rollout.group);
+}
+
+export function elasticNodes(api: NodeInputs["api"], pool: string): Promise<Node[]> {
+    const labelSelector = `${POOL_LABEL}=${pool},${ELASTIC_LABEL}`;
     return new KubernetesApi(api).list<Node>("/api/v1/nodes", { labelSelector });
 }
 

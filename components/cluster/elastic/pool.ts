@@ -6,6 +6,7 @@ import { InvalidArgumentsError } from "../../schema/problems";
 import type { ControlPlane } from "../control-plane";
 import type { Foundation } from "../foundation";
 import type { Group } from "../group";
+import type { ElasticCeilingInputs } from "./ceiling";
 import type { ElasticMembersInputs } from "./members";
 import { elasticLabels, elasticNode } from "./settings";
 import type { TokenPublisherInputs } from "./token-publisher";
@@ -76,10 +77,16 @@ export function createElasticPool(
         return elasticNode(group, { server, caCertificate: api.caCertificate, identify: site.identify });
     });
     const userData = pulumi.output(vetted).apply((node) => elasticUserData(node).toString("base64"));
+    const ceiling = new DynamicResource<ElasticCeilingInputs>(
+        "ElasticCeiling",
+        name,
+        { api, pool, max: bounds.max },
+        { parent, dependsOn: after, deletedWith: guard },
+    );
     const machines = site.createGroup(
         name,
         { ...bounds, ...marks, pool, size: spec.size, image: spec.image, userData },
-        { parent, dependsOn: [...after, ...joinable] },
+        { parent, dependsOn: [...after, ...joinable, ceiling] },
     );
 
     const { maxUnavailable = 1, drainTimeoutSeconds } = spec;

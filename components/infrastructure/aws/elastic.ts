@@ -5,6 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { ClusterAutoscaler } from "../../addons/autoscaler/autoscaler";
 import { DynamicResource } from "../../engine/dynamic-resource";
 import type { ElasticGroupRequest, ElasticSite } from "../elastic";
+import { isAmiId } from "./catalogue";
 import { ON_CONTROL_PLANES } from "./cloud-controller";
 import { groupTags } from "./group-tags";
 import type { Image } from "./images";
@@ -88,7 +89,11 @@ function createTemplate(
         "AwsImage",
         scope.name,
         {
-            wanted: pulumi.interpolate`${image} on ${size} for ${plan.kubernetesVersion}`,
+            wanted: pulumi
+                .all([image, size])
+                .apply(([given, type]) =>
+                    isAmiId(given) ? given : `${given} on ${type} for ${plan.kubernetesVersion}`,
+                ),
             found: ground.images.find(image, size),
         },
         { parent: scope.opts.parent },

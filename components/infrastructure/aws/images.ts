@@ -8,34 +8,42 @@ export interface Image {
     rootDevice: string;
 }
 
+/** An image, or why there is none. */
+export type Lookup = Partial<Image> & { failure?: string };
+
 /** Finds images, each once. */
 export class Images {
-    readonly #found = new Map<string, Promise<Image>>();
+    readonly #found = new Map<string, Promise<Lookup>>();
 
     constructor(private readonly provider: pulumi.ProviderResource) {}
 
     /** An ID is taken as it is, so that machines outlive the withdrawal of their image. */
     idOf(image: pulumi.Input<string>, size: pulumi.Input<string>): pulumi.Output<string> {
-        return pulumi.output(image).apply((name) => (isAmiId(name) ? pulumi.output(name) : this.find(name, size).id));
+        return pulumi
+            .output(image)
+            .apply((name) => (isAmiId(name) ? pulumi.output(name) : this.find(name, size).apply(demandId)));
     }
 
-    find(image: pulumi.Input<string>, size: pulumi.Input<string>): pulumi.Output<Image> {
+    find(image: pulumi.Input<string>, size: pulumi.Input<string>): pulumi.Output<Lookup> {
         return pulumi.all([image, size]).apply(([name, instanceType]) => {
             const query = queryFor(name, instanceType);
             const key = JSON.stringify(query);
             if (!this.#found.has(key)) this.#found.set(key, this.#lookUp(`${name} for ${instanceType}`, query));
-            return this.#found.get(key) as Promise<Image>;
+            return this.#found.get(key) as Promise<Lookup>;
         });
     }
 
-    async #lookUp(what: string, query: GetAmiArgs): Promise<Image> {
-        const ami = await getAmi({ ...query, includeDeprecated: true }, { provider: this.provider }).catch(
-            (error: Error) => {
-                throw new RunError(`Could not find the image ${what}: ${error.message}`);
-            },
+    #lookUp(what: string, query: GetAmiArgs): Promise<Lookup> {
+        return getAmi({ ...query, includeDeprecated: true }, { provider: this.provider }).then(
+            (ami) => ({ id: ami.imageId, rootDevice: ami.rootDeviceName }),
+            (error: Error) => ({ failure: `Could not find the image ${what}: ${error.message}` }),
         );
-        return { id: ami.imageId, rootDevice: ami.rootDeviceName };
     }
+}
+
+function demandId({ id, failure }: Lookup): string {
+    if (id === undefined) throw new RunError(failure ?? "The image has no ID.");
+    return id;
 }
 
 function queryFor(image: string, instanceType: string): GetAmiArgs {

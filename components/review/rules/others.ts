@@ -6,7 +6,7 @@ import type { Finding, Rule } from "./rule";
 /** Types that hold nothing which the program cannot make again. The loss of any other counts as destructive. */
 const STATELESS = [
     /^pulumi:providers:/,
-    /\/kubeadm:(?:TokenPublisher|AwsImage|LocalImages)$/,
+    /\/kubeadm:(?:TokenPublisher|ElasticCeiling|AwsImage|LocalImages)$/,
     /^tls:.*:(?:CertRequest|LocallySignedCert)$/,
     /^kubernetes:(?:rbac\.authorization|networking|admissionregistration|apiregistration|scheduling|storage)\.k8s\.io\//,
     /^kubernetes:(?:apps|batch|core|policy|autoscaling)\/\w+:(?:Deployment|DaemonSet|Job|CronJob|ConfigMap|Service|ServiceAccount|PodDisruptionBudget|HorizontalPodAutoscaler)$/,

@@ -24,6 +24,8 @@ export const removedPools: Rule = (changes) =>
 
 export const elasticPools: Rule = (changes) => [
     ...changes.filter(isElasticGroup).flatMap(groupFindings),
+    // The group's own line names the new maximum.
+    ...ofKind(changes, "ElasticCeiling", "update").map((ceiling) => ({ covers: [ceiling] })),
     ...changes
         .filter((it) => it.action === "update" && it.type.endsWith(":LaunchTemplate") && closest(it, "NodePool"))
         .map((template) => ({

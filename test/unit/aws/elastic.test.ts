@@ -7,11 +7,14 @@ import * as pulumi from "@pulumi/pulumi";
 import fc from "fast-check";
 import { parse } from "yaml";
 import { Cluster } from "../../../components";
+import { provider as ceiling } from "../../../components/cluster/elastic/ceiling";
 import { provider as members } from "../../../components/cluster/elastic/members";
 import { elasticNode } from "../../../components/cluster/elastic/settings";
 import { elasticUserData } from "../../../components/cluster/elastic/user-data";
 import { RESERVED_BYTES, vetUserData } from "../../../components/cluster/elastic/vet";
+import { Images } from "../../../components/infrastructure/aws/images";
 import { nodeProgram } from "../../../components/infrastructure/aws/node-program";
+import { provider as pinnedImage } from "../../../components/infrastructure/aws/providers/image";
 import { KubernetesApi } from "../../../components/kubernetes/api";
 import { clusterSchema } from "../../../components/cluster/spec/cluster";
 import { parse as parseArgs } from "../../../components/schema/parse";
@@ -146,6 +149,30 @@ describe("An elastic pool", function () {
         const list = mock.method(KubernetesApi.prototype, "list", async () => replies.shift());
         await members.create({ api: {}, rollout: { group: "batch" }, awaited: 2 }).finally(() => list.mock.restore());
         assert.equal(list.mock.callCount(), 3);
+    });
+
+    it("refuses a maximum below its number of nodes, except 0", async () => {
+        const list = mock.method(KubernetesApi.prototype, "list", async () => [{}, {}, {}]);
+        const lowerTo = (max) => ceiling.update("id", { pool: "batch", max: 5 }, { api: {}, pool: "batch", max });
+        try {
+            await assert.rejects(lowerTo(2), /batch has 3 nodes.*drain` 1 of them/);
+            for (const max of [3, 0]) assert.equal((await lowerTo(max)).outs.max, max);
+        } finally {
+            list.mock.restore();
+        }
+    });
+
+    it("minds a withdrawn image only when it is new to the pool", async () => {
+        await pulumi.runtime.setMocks({
+            newResource: ({ name }) => ({ id: name, state: {} }),
+            call: () => assert.fail("no results"),
+        });
+        const news = { wanted: "ami-1", found: await valueOf(new Images(undefined).find("ami-1", "t3.medium")) };
+        assert.deepEqual((await pinnedImage.check({ wanted: "ami-1" }, news)).failures, []);
+        for (const olds of [{}, { wanted: "ami-2" }]) {
+            const { failures } = await pinnedImage.check(olds, news);
+            assert.match(failures[0].reason, /Could not find the image ami-1/);
+        }
     });
 
     it("puts no cloud's name into the cluster's code", () => {
