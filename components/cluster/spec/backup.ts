@@ -10,7 +10,7 @@ const key = input(
 );
 
 const s3 = z.strictObject({
-    /** The service's URL, without the bucket, such as `https://s3.eu-west-1.amazonaws.com`. */
+    /** The service's URL, without the bucket, such as `https://s3.example.org`. */
     endpoint: input(httpUrl),
     /** It must exist. Each cluster keeps to the folder `<name>-<id>/` in it. */
     bucket: input(z.string().regex(/^[a-z0-9][-a-z0-9.]{1,61}[a-z0-9]$/, "must be the name of a bucket")),
