@@ -75,8 +75,7 @@ jobs:
           OS_APPLICATION_CREDENTIAL_SECRET: ${{ secrets.OS_APPLICATION_CREDENTIAL_SECRET }}
         run: |
           status=0
-          node dist/components/cli/main.js review --stack "$STACK" --fail-on-destructive \
-            -- --show-replacement-steps >review.md || status=$?
+          node dist/components/cli/main.js review --stack "$STACK" --fail-on-destructive >review.md || status=$?
           echo "$status" >review.status
           cat review.md >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4

@@ -18,7 +18,8 @@ Previews the Pulumi project in this folder, and prints what would change as Mark
   -s, --stack NAME         the stack (default: the selected one)
   --fail-on-destructive    exit with 3 if a machine or data would be destroyed
   --pulumi PROGRAM         the Pulumi CLI (default: pulumi)
-  --from FILE              read the output of \`pulumi preview --json --show-sames\` instead
+  --from FILE              read the output of \`pulumi preview --json --show-sames --show-replacement-steps\`
+                           instead
 
 Exits with 1 if the preview failed or was refused, and with 2 if there is no review.`,
 
@@ -57,7 +58,7 @@ function readPreview(file: string): Preview {
 function runPreview(pulumi: string, args: string[]): Preview {
     const { error, status, stdout, stderr } = spawnSync(
         pulumi,
-        ["preview", "--json", "--show-sames", "--non-interactive", ...args],
+        ["preview", "--json", "--show-sames", "--show-replacement-steps", "--non-interactive", ...args],
         {
             encoding: "utf8",
             env: { ...process.env, PULUMI_ENABLE_STREAMING_JSON_PREVIEW: "false" },
