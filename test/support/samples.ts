@@ -1,3 +1,4 @@
+import type { Infrastructure } from "../../components";
 import type { BootSettings } from "../../components/node/cloud-init";
 import type { ControlPlaneSettings } from "../../components/node/control-plane-components";
 import type { Registration } from "../../components/node/kubeadm-config";
@@ -47,3 +48,10 @@ export const controlPlaneSettings: ControlPlaneSettings = {
     scheduler: { args: { v: "2" }, config: { percentageOfNodesToScore: 50 } },
     etcd: { args: { "quota-backend-bytes": "4294967296" }, version: "3.5.21-0" },
 };
+
+/** Accepts every cluster, and asks nothing of this machine. */
+export const anyInfrastructure = {
+    problems: [],
+    traits: { nodeCidrs: { nodeCidr: "10.10.0.0/20" }, defaultCni: "native" },
+    checkCluster: () => [],
+} as unknown as Infrastructure;

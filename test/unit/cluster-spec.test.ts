@@ -1,18 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import type { Infrastructure } from "../../components";
 import { ordinalsOf } from "../../components/cluster/spec/group";
 import { validateCluster } from "../../components/cluster/spec/validate";
 import { addressIn, overlaps } from "../../components/schema/cidr";
 import { formatPath } from "../../components/schema/problems";
 import { QUICK } from "../support/property";
-import { SSH_KEY } from "../support/samples";
-
-const infrastructure = {
-    problems: [],
-    traits: { nodeCidrs: { nodeCidr: "10.10.0.0/20" }, defaultCni: "native" },
-    checkCluster: () => [],
-} as unknown as Infrastructure;
+import { anyInfrastructure as infrastructure, SSH_KEY } from "../support/samples";
 
 const validate = (args: object, name = "prod") =>
     validateCluster(name, { kubernetesVersion: "1.36.5", infrastructure, ...args });

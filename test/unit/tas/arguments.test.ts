@@ -5,8 +5,8 @@ import { TasPolicy, TelemetryAwareScheduling } from "../../../components";
 import { adapterRules } from "../../../components/addons/tas/adapter";
 import { tasOf } from "../../../components/addons/tas/in-cluster";
 import { validateCluster } from "../../../components/cluster/spec/validate";
-import { LocalInfrastructure } from "../../../components/infrastructure/local";
 import { formatPath } from "../../../components/schema/problems";
+import { anyInfrastructure } from "../../support/samples";
 
 const rule = { metricname: "heat", operator: "GreaterThan", target: 70 } as const;
 const deschedule = { strategies: { deschedule: { rules: [rule] } } };
@@ -14,7 +14,7 @@ const deschedule = { strategies: { deschedule: { rules: [rule] } } };
 const validate = (telemetryAwareScheduling, more = {}) =>
     validateCluster("test", {
         kubernetesVersion: "1.34.3",
-        infrastructure: new LocalInfrastructure("test"),
+        infrastructure: anyInfrastructure,
         telemetryAwareScheduling,
         ...more,
     });
