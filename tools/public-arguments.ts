@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
+import { type Documentation, documentationOf } from "./documentation";
 
 const ROOT = join(__dirname, "..");
 
@@ -10,10 +11,11 @@ const INTERNAL = ["ControlPlane", "Machine.node"];
 /** Packages that declare none of our arguments. Reading their types would take most of the time. */
 const UNNEEDED = /\/node_modules\/(?!zod\/|typescript\/|@pulumi\/pulumi\/)/;
 
-export interface PublicArgument {
+export interface PublicArgument extends Documentation {
     /** Such as `Cluster.pools.*.count`. */
     path: string;
     optional: boolean;
+    type: ts.Type;
     declaration: ts.Declaration;
     /** Its doc comment, as written. */
     comment?: string;
@@ -51,8 +53,10 @@ export function publicArguments(from: "sources" | "types"): PublicArgument[] {
             if (!declaration || INTERNAL.includes(name)) continue;
             if (program.isSourceFileFromExternalLibrary(declaration.getSourceFile())) continue;
             const comment = ts.getJSDocCommentsAndTags(declaration).find(ts.isJSDoc)?.getText();
-            yield { path: name, optional: Boolean(property.flags & ts.SymbolFlags.Optional), declaration, comment };
-            yield* walk(checker.getTypeOfSymbol(property), name, inside);
+            const optional = Boolean(property.flags & ts.SymbolFlags.Optional);
+            const own = checker.getTypeOfSymbol(property);
+            yield { path: name, optional, type: own, declaration, comment, ...documentationOf(property, checker) };
+            yield* walk(own, name, inside);
         }
     }
 

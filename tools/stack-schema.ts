@@ -1,15 +1,13 @@
-// Writes stacks/stack.schema.json for editors. With --check, fails instead if that file is out of date.
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import { alternativesOf, type JsonSchema, jsonSchemaOf } from "../stacks/json-schema";
 import { ANCHOR_KEY } from "../stacks/reader/files";
 import { SECRET } from "../stacks/reader/setting";
 import { stackSchema } from "../stacks/schema";
+import { documentationOf } from "./documentation";
 
 const ROOT = join(__dirname, "..");
 const SOURCE = join(ROOT, "stacks", "schema.ts");
-const TARGET = join(ROOT, "stacks", "stack.schema.json");
 
 const { config } = ts.readConfigFile(join(ROOT, "tsconfig.json"), ts.sys.readFile);
 const program = ts.createProgram([SOURCE], ts.convertCompilerOptionsFromJson(config.compilerOptions, ROOT).options);
@@ -34,13 +32,9 @@ function describe(schema: JsonSchema, given: ts.Type[]): void {
 }
 
 function descriptionOf(symbol: ts.Symbol | undefined, isRequired: boolean): string | undefined {
-    const fallback = symbol?.getJsDocTags(checker).find((tag) => tag.name === "default");
-    const parts = [
-        ts.displayPartsToString(symbol?.getDocumentationComment(checker)),
-        fallback && `Default: ${ts.displayPartsToString(fallback.text)}`,
-        isRequired && "Required.",
-    ];
-    return parts.filter(Boolean).join(" ").replace(/\s+/g, " ") || undefined;
+    const { meaning, fallback } = symbol ? documentationOf(symbol, checker) : {};
+    const parts = [meaning, fallback && `Default: ${fallback}`, isRequired && "Required."];
+    return parts.filter(Boolean).join(" ") || undefined;
 }
 
 function editorSchema(): JsonSchema {
@@ -65,10 +59,8 @@ function editorSchema(): JsonSchema {
 }
 
 const isNoise = (value: unknown): boolean => typeof value === "number" && Math.abs(value) === Number.MAX_SAFE_INTEGER;
-const text = `${JSON.stringify(editorSchema(), (_key, value) => (isNoise(value) ? undefined : value), 2)}\n`;
-if (!process.argv.includes("--check")) {
-    writeFileSync(TARGET, text);
-} else if (readFileSync(TARGET, "utf8") !== text) {
-    console.error("stacks/stack.schema.json is out of date. Run: npm run schema");
-    process.exitCode = 1;
+
+/** The JSON Schema with which editors complete and check a stack file. */
+export function stackSchemaText(): string {
+    return `${JSON.stringify(editorSchema(), (_key, value) => (isNoise(value) ? undefined : value), 2)}\n`;
 }
