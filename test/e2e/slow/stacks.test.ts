@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { AwsCloud } from "../../support/aws/cloud";
+import { assertExamplePreviews, EXAMPLES } from "../../support/examples";
 import { reviewOf } from "../../support/review";
 import { Cloud } from "../../support/openstack/cloud";
 import { CHECKOUT, Project } from "../../support/project";
@@ -19,7 +20,7 @@ const EXPECTED = {
     },
 };
 
-describe("the stacks in stacks/, as they are", () => {
+describe("the stacks in stacks/ and the cloud examples, as they are", () => {
     let project: Project;
 
     function previews(stacks: Record<string, string>) {
@@ -31,6 +32,12 @@ describe("the stacks in stacks/, as they are", () => {
                 assert.ok(ok, markdown);
                 assert.match(others[0], new RegExp(`^creates the cluster ${stack} with ${nodes},`));
             });
+        }
+    }
+
+    function previewsExamples(examples: Record<string, string>, env: () => object) {
+        for (const [example, nodes] of Object.entries(examples)) {
+            it(`previews examples/${example}`, () => assertExamplePreviews(example, nodes, env()));
         }
     }
 
@@ -50,14 +57,17 @@ describe("the stacks in stacks/, as they are", () => {
 
     describe("on OpenStack", () => {
         let cloud: Cloud;
+        let login: object;
         before(async () => {
             cloud = await Cloud.start();
             await cloud.addImage("Ubuntu 24.04");
             for (const flavor of ["m1.small", "m1.medium", "m1.large"]) await cloud.addFlavor(flavor);
-            Object.assign(project.env, (await cloud.addTenant()).env);
+            login = (await cloud.addTenant()).env;
+            Object.assign(project.env, login);
         });
         after(() => cloud?.stop());
         previews(EXPECTED.openstack);
+        previewsExamples(EXAMPLES.openstack, () => login);
     });
 
     describe("on AWS", () => {
@@ -68,5 +78,6 @@ describe("the stacks in stacks/, as they are", () => {
         });
         after(() => cloud?.stop());
         previews(EXPECTED.aws);
+        previewsExamples(EXAMPLES.aws, () => cloud.env);
     });
 });
