@@ -47,8 +47,13 @@ export function kubeletJob(node: NodeSettings): Job {
     return { steps: ["restart-kubelet"], files: [kubeletSettings(node)] };
 }
 
-export function upgradeJob(node: NodeSettings): Job {
-    return combine({ steps: ["upgrade"], values: { KUBERNETES_VERSION: node.kubernetesVersion } }, kubeletJob(node));
+export function upgradeJob(node: NodeSettings, role?: ControlPlaneRole): Job {
+    const upgrade = {
+        steps: ["upgrade"],
+        values: { KUBERNETES_VERSION: node.kubernetesVersion },
+        files: [kubeletSettings(node)],
+    };
+    return combine(upgrade, role ? controlPlaneJob(node, role, "restart-everything") : { steps: ["restart-kubelet"] });
 }
 
 /** `beforeKubeadm` names a function of the control plane's libraries. */

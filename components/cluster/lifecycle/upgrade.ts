@@ -48,7 +48,7 @@ export async function upgradeNode(member: NodeInputs): Promise<void> {
         });
     }
     await whileDrained(member, async () => {
-        await runJob(member, upgradeJob(settingsOf(member)));
+        await runJob(member, upgradeJob(settingsOf(member), member.controlPlane));
         await patiently(`${name} to report its new version`, async () => {
             const node = await api.get<Node>(nodePath(name));
             if (kubeletVersionOf(node) !== kubernetesVersion) throw new Error(`it reports ${kubeletVersionOf(node)}`);

@@ -5,6 +5,15 @@ KUBEADM_CONFIG=$STAGED/etc/kubernetes/control-plane.yaml
 ETCD_PKI=/etc/kubernetes/pki/etcd
 ETCD_TLS=(--cacert "$ETCD_PKI/ca.crt" --cert "$ETCD_PKI/healthcheck-client.crt" --key "$ETCD_PKI/healthcheck-client.key")
 
+# await SECONDS COMMAND...
+await() {
+  local deadline=$((SECONDS + $1))
+  until "${@:2}"; do
+    ((SECONDS < deadline)) || return 1
+    sleep 0.2
+  done
+}
+
 local_curl() { curl --silent --noproxy '*' --connect-timeout 2 --max-time 10 "$@"; }
 
 # etcd_call METHOD [JSON] [URL]: calls etcd's JSON gateway, and prints the reply even if it is a refusal.
@@ -31,7 +40,8 @@ etcd_can_spare_me() {
 }
 
 demand_spare() {
-  etcd_can_spare_me || fail "Stopping etcd here would lose its quorum, because another member is down. Repair or retire that one first."
+  await 60 etcd_can_spare_me ||
+    fail "Stopping etcd here would lose its quorum, because another member is down. Repair or retire that one first."
 }
 
 # Tells the cluster of this node's settings, which are what kubeadm builds a joining control plane from.

@@ -5,15 +5,6 @@ COMPONENTS=(etcd kube-apiserver kube-controller-manager kube-scheduler)
 # Holds the manifests that last worked, for as long as others are on trial.
 KNOWN_GOOD=$STATE/known-good-manifests
 
-# await SECONDS COMMAND...
-await() {
-  local deadline=$((SECONDS + $1))
-  until "${@:2}"; do
-    ((SECONDS < deadline)) || return 1
-    sleep 0.2
-  done
-}
-
 process_of() { pgrep -f "^(/[^ ]*/)?$1 --"; }
 has_stopped() { ! process_of "$1" >/dev/null; }
 
@@ -61,7 +52,7 @@ restart_from() {
     fi
   done
   [[ ${restarting[*]} != *kube-apiserver* ]] || stop_components kube-apiserver || return 1
-  stop_components "${restarting[@]}" && start_components "$1" "${restarting[@]}"
+  stop_components "${restarting[@]}" && ${WHILE_STOPPED:-true} && start_components "$1" "${restarting[@]}"
 }
 
 # differing FOLDER: the components whose running manifest is not the one in the folder.
