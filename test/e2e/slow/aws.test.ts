@@ -171,12 +171,13 @@ describe("A cluster on moto, with a local host behind each instance", () => {
         );
     });
 
-    it("loses its idle node to the autoscaler (if CLUSTER_AUTOSCALER is set)", async function () {
-        if (!AUTOSCALER) this.skip();
-        await kubectl.run("annotate", "nodes", "--selector", "work=batch", `${KEEP}-`);
-        await waitFor("the node to go", SECONDS, async () => assert.equal((await batchNodes()).length, 1));
-        assert.equal((await group()).DesiredCapacity, 1);
-    });
+    if (!AUTOSCALER) console.log("CLUSTER_AUTOSCALER is not set, so scaling down is not tested.");
+    else
+        it("loses its idle node to the autoscaler", async () => {
+            await kubectl.run("annotate", "nodes", "--selector", "work=batch", `${KEEP}-`);
+            await waitFor("the node to go", SECONDS, async () => assert.equal((await batchNodes()).length, 1));
+            assert.equal((await group()).DesiredCapacity, 1);
+        });
 
     it("drains a pool that is removed before its machines go, and leaves nothing of the autoscaler", async () => {
         delete stack.pools.batch;
