@@ -15,6 +15,7 @@ import {
 import type { BootstrapInputs } from "./lifecycle/bootstrap";
 import type { QuorumInputs } from "./lifecycle/quorum";
 import type { RestoreSource } from "./lifecycle/restore";
+import type { RosterInputs, RosterOutputs } from "./lifecycle/roster";
 import { CONTROL_PLANE } from "./spec/group";
 
 const DEFAULT_FAILOVER_SECONDS = 20;
@@ -52,12 +53,19 @@ export class ControlPlane extends pulumi.ComponentResource {
             peers,
         });
 
+        const roster = new DynamicResource<RosterInputs, RosterOutputs>(
+            "Roster",
+            plan.name,
+            { controlPlanes: this.nodes.map((node) => node.machine.hostname) },
+            { parent: this, dependsOn: [foundation.guard] },
+            ["revision"],
+        );
         const first = this.nodes[0] as ClusterNode;
         this.bootstrap = new DynamicResource<BootstrapInputs>(
             "Bootstrap",
             plan.name,
             { first: inputsOf(first), identity: pki.digest, endpoint: foundation.internalEndpoint, restore },
-            { parent: this, dependsOn: [first.machine.setup] },
+            { parent: this, dependsOn: [first.machine.setup, roster] },
         );
         // Each waits for the one before, since etcd takes one new member, and survives one restart, at a time.
         for (const node of this.nodes) {
@@ -70,7 +78,12 @@ export class ControlPlane extends pulumi.ComponentResource {
         new DynamicResource<QuorumInputs>(
             "Quorum",
             plan.name,
-            { seats: Object.fromEntries(seats), common: inputsOf(first), restore: JSON.stringify(restore) },
+            {
+                revision: roster.output("revision"),
+                seats: Object.fromEntries(seats),
+                common: inputsOf(first),
+                restore: JSON.stringify(restore),
+            },
             { parent: this, dependsOn: this.members },
         );
         this.registerOutputs();

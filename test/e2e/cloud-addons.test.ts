@@ -34,8 +34,8 @@ if (password) {
         projectDomainName: "Default",
     };
     new OpenStackCloudController("openstack", { ...common, credentials }, opts);
-    new AwsCloudController("aws", common, opts);
     const aws = { region: "eu-west-1", clusterName: "test" };
+    new AwsCloudController("aws", { kubernetesVersion, ...aws }, opts);
     new ClusterAutoscaler("autoscaler", { kubernetesVersion, namespace: "default", aws }, opts);
 }
 `;

@@ -110,8 +110,9 @@ describe("a cluster on existing hosts, through a bastion", () => {
         const path = sum.split(" ").at(-1);
         for (const name in found) found[name] = found[name].map((line) => (line.endsWith(` ${path}`) ? sum : line));
         await pullThePlug("bastion-0");
-        const logs = () =>
-            Promise.all(["alpha", "beta"].map((name) => onHost(name, "cat /var/log/pulumi-kubeadm.log")));
+        // The steps that have run, but for those of the node's own timers.
+        const steps = "grep '^--- ' /var/log/pulumi-kubeadm.log | grep -v -e renew-certificates -e back-up";
+        const logs = () => Promise.all(["alpha", "beta"].map((name) => onHost(name, steps)));
         const before = await logs();
 
         await setKey(key.private);

@@ -17,6 +17,8 @@ export interface Seat {
 }
 
 export interface QuorumInputs {
+    /** That of the `Roster`. */
+    revision: number;
     /** The control planes that there should be, by host name. */
     seats: Record<string, Seat>;
     /** Any one of them, for what they all have in common. */
@@ -49,7 +51,9 @@ export const provider = defineProvider<QuorumInputs>({
         const nodes = await patiently("the API", () => controlPlaneNodes(api));
         if (nodes.length > Object.keys(inputs.seats).length) await dismissOthers(inputs, []);
     },
-    update: (olds, news) => dismissOthers(news, Object.values(olds.seats)),
+    async update(olds, news) {
+        if (olds.revision !== news.revision) await dismissOthers(news, Object.values(olds.seats));
+    },
 });
 
 async function dismissOthers({ seats, common }: QuorumInputs, formerSeats: Seat[]): Promise<void> {

@@ -54,7 +54,7 @@ export const certificates: Rule = (changes) =>
 export const bookkeeping: Rule = (changes) => {
     const follows = (it: Resource): boolean =>
         !it.state.custom ||
-        ["Readiness", "Protection", "Quorum"].includes(it.kind ?? "") ||
+        ["Readiness", "Protection", "Roster", "Quorum"].includes(it.kind ?? "") ||
         (it.action === "update" && ["Guard", "HostKey"].includes(it.kind ?? "")) ||
         (it.action === "update" && it.type === "pulumi:providers:kubernetes" && !!childOf(it.parent ?? it, "Guard"));
     return [{ covers: changes.filter(follows) }];
