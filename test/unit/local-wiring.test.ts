@@ -36,7 +36,12 @@ describe("LocalInfrastructure's resources", () => {
         assert.deepEqual(made.map(({ kind }) => kind).sort(), kinds);
         const balanced = made.filter(({ inputs }) => inputs.balanced).map(({ name }) => name);
         assert.deepEqual(balanced, ["control-plane"]);
-        assert.deepEqual(site.endpoint, { host: "10.77.0.1", internalHost: "10.77.0.1", port: 6443 });
+        assert.deepEqual(site.endpoint, {
+            host: "10.77.0.1",
+            internalHost: "10.77.0.1",
+            port: 6443,
+            failoverSeconds: 3,
+        });
         assert.equal(JSON.parse(await valueOf(worker.cniConfig)).plugins[0].ipam.subnet, "10.244.7.0/24");
     });
 });
