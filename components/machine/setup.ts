@@ -16,6 +16,7 @@ export interface SetupInputs extends Remote {
 /** Installs and configures a machine's software. It never starts or restarts a kubelet, so all machines do it at once. */
 export const provider = defineProvider<SetupInputs>({
     replaceOn: ["machineId"],
+    untracked: ["ssh", "secrets"],
     async create(inputs) {
         await runJob(inputs, combine({ steps: inputs.adopted ? [] : ["retire-boot-key"] }, setupJob(inputs)));
     },
