@@ -11,6 +11,10 @@ mount --bind containerd root/var/lib/containerd
 mount --bind kubelet root/var/lib/kubelet
 cd root
 mount -t tmpfs -o mode=755 tmpfs run
+# A soft reboot would unmount those two, and nothing inside the host could mount them again.
+for name in containerd kubelet; do
+  install -D -m 644 /dev/stdin "run/systemd/system/var-lib-$name.mount.d/keep.conf" <<<$'[Unit]\nDefaultDependencies=no'
+done
 
 mount -t tmpfs -o mode=755 tmpfs dev
 cp -a /dev/{null,zero,full,random,urandom,tty} dev/
