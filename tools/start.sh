@@ -4,6 +4,7 @@ set -euo pipefail
 # shellcheck source=SCRIPTDIR/local-stack.sh
 source "$(dirname "$0")/local-stack.sh"
 
+tools/host-packages.sh
 node tools/compile.js
 # First, so that a machine that cannot run hosts is told before anything is built.
 node dist/components/infrastructure/local/image/prebuild.js
