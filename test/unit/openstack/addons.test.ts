@@ -42,6 +42,6 @@ describe("OpenStackCloudController alone", () => {
     });
 
     it("never falls back on the operator's kubectl context", () => {
-        assert.throws(() => new OpenStackCloudController("ccm", args), /must hold a Kubernetes provider/);
+        assert.throws(() => new OpenStackCloudController("ccm", args), /need a Kubernetes provider/);
     });
 });

@@ -5,7 +5,6 @@ import { kubernetesVersion } from "../../../cluster/spec/cluster";
 import type { DeepInput } from "../../../engine/dynamic-resource";
 import { input } from "../../../schema/input";
 import { shortName } from "../../../schema/names";
-import { InvalidArgumentsError } from "../../../schema/problems";
 import type { Credentials } from "../api/credentials";
 import { configFiles, type Sections } from "./cloud-conf";
 import { cloudControllerShape, type CloudControllerSpec, credentialsSchema } from "./schema";
@@ -23,17 +22,6 @@ export const addonShape = {
     /** Where a server learns about itself. @default {} */
     metadata: cloudControllerShape.metadata,
 } satisfies z.ZodRawShape;
-
-/** The options of an add-on's resources. It refuses to fall back on the operator's current kubectl context. */
-export function childOptions(
-    subject: string,
-    parent: pulumi.Resource,
-    { dependsOn, deletedWith }: pulumi.ComponentResourceOptions,
-): Pick<pulumi.CustomResourceOptions, "parent" | "provider" | "dependsOn" | "deletedWith"> {
-    const provider = parent.getProvider("kubernetes:core/v1:Secret");
-    if (provider) return { parent, provider, dependsOn, deletedWith };
-    throw new InvalidArgumentsError(subject, [{ path: ["options"], message: "must hold a Kubernetes provider" }]);
-}
 
 /** The name of a Secret with cloud.conf. New content gets a new name, which restarts the pods that mount it. */
 export function createConfig(

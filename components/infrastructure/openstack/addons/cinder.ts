@@ -4,8 +4,9 @@ import { z } from "zod";
 import { addonChart } from "../../../addons/helm/addon-chart";
 import { HelmRelease } from "../../../addons/helm/release";
 import { factsFor } from "../../../node/versions";
+import { childOptions } from "../../../addons/child-options";
 import { parse } from "../../../schema/parse";
-import { addonShape, childOptions, createConfig, NAMESPACE } from "./addon";
+import { addonShape, createConfig, NAMESPACE } from "./addon";
 import { CONFIG_FOLDER } from "./cloud-conf";
 import { cinderShape } from "./schema";
 
