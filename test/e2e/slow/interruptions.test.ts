@@ -60,14 +60,16 @@ describe("a run that is interrupted or killed", function () {
                 controlPlane: { count: controlPlanes },
                 pools: { general: { count: workers } },
             });
-            // Ctrl-C lets a step finish, so most cuts are kills.
-            for (const point of points)
+            for (const point of points) {
+                // Ctrl-C lets a step finish, so most cuts are kills. Only a late cut can overtake the next point.
+                const turn = ++cuts % 4;
                 await interruptUp(
                     project,
-                    ++cuts % 4 === 2 ? "interrupt" : "kill",
+                    turn === 2 ? "interrupt" : "kill",
                     point,
-                    cuts % 4 === 1 ? 0 : delays[cuts],
+                    [1, 2].includes(turn) ? 0 : delays[cuts],
                 );
+            }
             await project.up();
 
             const kubectl = await project.kubectl();

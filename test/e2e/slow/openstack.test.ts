@@ -19,8 +19,10 @@ describe(`a cluster on OpenStack, with ${REAL_CONTROLLER ? "the real" : "an idle
     let stack, openstack, image, flavor;
 
     const servers = async () => {
-        const found = await tenant.api.list<{ id; name; image; flavor; config_drive }>("nova", "/servers/detail");
-        return Object.fromEntries(found.map(({ name, id, image, flavor }) => [name, [id, image.id, flavor.id]]));
+        const found = await tenant.api.list<{ id; name; image; flavor; status }>("nova", "/servers/detail");
+        // Nova lists a deleted server for a moment longer.
+        const live = found.filter(({ status }) => status !== "DELETED");
+        return Object.fromEntries(live.map(({ name, id, image, flavor }) => [name, [id, image.id, flavor.id]]));
     };
     const up = () => (project.writeStack(stack), project.up());
     const controllerPod = async () =>
