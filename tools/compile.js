@@ -16,5 +16,6 @@ if (sources.some((file) => modified(file) > built)) {
         cwd: root,
         stdio: "inherit",
     });
+    require("./bundle");
     utimesSync(join(root, "dist/index.js"), started, started);
 }

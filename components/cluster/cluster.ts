@@ -53,6 +53,7 @@ export class Cluster extends pulumi.ComponentResource {
     readonly #pools = new Set<string>();
     readonly #groups: GroupPlan[];
     #elasticGround?: ElasticGround;
+    #earlyProvider?: k8s.Provider;
     readonly #parts: pulumi.Resource[] = [this];
 
     constructor(name: string, args: ClusterArgs, opts?: pulumi.ComponentResourceOptions) {
@@ -65,7 +66,7 @@ export class Cluster extends pulumi.ComponentResource {
         this.foundation = layFoundation(withTasExtender(spec, certificates), plan, args.infrastructure, this);
 
         this.controlPlane = new ControlPlane(`${name}-${CONTROL_PLANE}`, this.foundation, child);
-        this.nodeAddons = this.createNodeAddons(name);
+        this.nodeAddons = this.createNodeAddons();
         this.pools = Object.fromEntries(
             Object.entries(spec.pools).map(([pool, poolSpec]) => [
                 pool,
@@ -88,7 +89,6 @@ export class Cluster extends pulumi.ComponentResource {
                 this.addonOptions(this.provider, this.ready),
             );
         createMetricsServer(this.foundation, this.addonOptions(this.provider, this.ready));
-        this.createAutoscaler();
         this.createProtection(name);
 
         this.id = guard.id;
@@ -117,15 +117,8 @@ export class Cluster extends pulumi.ComponentResource {
 
     /** Called by each `NodePool` that has `autoscale`. */
     elasticGround(): ElasticGround {
-        if (this.#elasticGround) return this.#elasticGround;
-        this.#elasticGround = layElasticGround(this.foundation, this.controlPlane, this);
-        // A pool of the cluster's own comes before `provider`, and the constructor then does this.
-        if (this.provider) this.createAutoscaler();
-        return this.#elasticGround;
-    }
-
-    private createAutoscaler(): void {
-        this.#elasticGround?.createAutoscaler(this.addonOptions(this.provider, this.ready));
+        const { foundation, controlPlane, nodeAddons } = this;
+        return (this.#elasticGround ??= layElasticGround(foundation, controlPlane, this.earlyOptions(nodeAddons)));
     }
 
     /** Called by what is made outside the cluster but belongs to it, so that `protect` spares that too. */
@@ -142,12 +135,10 @@ export class Cluster extends pulumi.ComponentResource {
         new DynamicResource("Protection", name, {}, { parent: guard, dependsOn });
     }
 
-    /** They get a provider of their own, since `provider` waits for the readiness that they bring. */
-    private createNodeAddons(name: string): pulumi.Resource[] {
+    private createNodeAddons(): pulumi.Resource[] {
         const { site, plan } = this.foundation;
         if (!site.createNodeAddons && !hasChart(plan.cni)) return [];
-        const { members } = this.controlPlane;
-        const opts = this.addonOptions(this.providerAfter(`${name}-early`, members), members);
+        const opts = this.earlyOptions();
         const podNetwork = hasChart(plan.cni) ? [createPodNetwork(plan.cni, this.foundation, opts)] : [];
         return [...podNetwork, ...(site.createNodeAddons?.(opts) ?? [])];
     }
@@ -161,6 +152,13 @@ export class Cluster extends pulumi.ComponentResource {
         const dependsOn = [...this.controlPlane.members, ...this.nodeAddons, ...forVolumes];
         const opts = { parent: this, dependsOn, ...(spec.protect && { protect: true }) };
         new DynamicResource<TeardownInputs>("Teardown", name, { api, ...site.teardown }, opts);
+    }
+
+    /** For add-ons that bring nodes, or their readiness, which `provider` waits for. */
+    private earlyOptions(after: pulumi.Resource[] = []): AddonOptions {
+        const { members } = this.controlPlane;
+        this.#earlyProvider ??= this.providerAfter(`${this.foundation.plan.name}-early`, members);
+        return this.addonOptions(this.#earlyProvider, [...members, ...after]);
     }
 
     private addonOptions(provider: k8s.Provider, dependsOn: pulumi.Resource[]): AddonOptions {

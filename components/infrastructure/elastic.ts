@@ -16,8 +16,16 @@ export interface ElasticSite {
     publishToken?: pulumi.Input<string>;
     /** Makes a group of machines, and never changes how many it has, within its bounds. */
     createGroup(name: string, request: ElasticGroupRequest, opts: ChildOptions): pulumi.Resource;
-    /** Makes the autoscaler of all groups, also of those that are made later. */
-    createAutoscaler(tuning: AutoscalerTuning, opts: AddonOptions): void;
+    /**
+     * Makes the autoscaler of all groups, and returns what is done when it runs. It is called before the first
+     * `createGroup`, and waits for control planes only, so it may be what gives a group its first `min` machines.
+     */
+    createAutoscaler(tuning: AutoscalerTuning, opts: AddonOptions): pulumi.Resource[];
+    /**
+     * The same for a program that calls `runKeeper`, in kube-system and with `KEEPER_RULES`. Leave it out if the
+     * autoscaler's pod does that.
+     */
+    createKeeper?(opts: AddonOptions): pulumi.Resource[];
 }
 
 export interface ElasticBounds {

@@ -13,6 +13,11 @@ export interface ApiAccess {
     key: string;
 }
 
+/** A pod's way in. The token is asked for at each call, since the kubelet renews it. */
+export interface TokenAccess extends Pick<ApiAccess, "server" | "caCertificate"> {
+    token(): string;
+}
+
 export class ApiError extends Error {
     constructor(
         readonly status: number,
@@ -25,7 +30,7 @@ export class ApiError extends Error {
 /** The few calls that the node lifecycle makes. A full client would add a second to every run. */
 export class KubernetesApi {
     constructor(
-        private readonly access: ApiAccess,
+        private readonly access: ApiAccess | TokenAccess,
         private readonly timeoutMs = REQUEST_TIMEOUT_MS,
     ) {}
 
@@ -56,10 +61,15 @@ export class KubernetesApi {
     }
 
     private async call<T>(method: string, path: string, body?: object): Promise<T> {
-        const { server, caCertificate: ca, certificate: cert, key } = this.access;
-        const headers = { "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json" };
+        const { access } = this;
+        const { server, caCertificate: ca } = access;
+        const login = "token" in access ? {} : { cert: access.certificate, key: access.key };
+        const headers = {
+            "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+            ...("token" in access && { authorization: `Bearer ${access.token()}` }),
+        };
         const signal = AbortSignal.timeout(this.timeoutMs);
-        const sent = request(server + path, { method, headers, ca, cert, key, signal }).end(JSON.stringify(body));
+        const sent = request(server + path, { method, headers, ca, ...login, signal }).end(JSON.stringify(body));
         const [response] = (await once(sent, "response").catch((error: Error) => {
             throw new Error(`the API at ${server} does not answer (${error.message})`);
         })) as [IncomingMessage];

@@ -3,6 +3,9 @@ import type { Taint } from "../node/kubeadm-config";
 /** Names the pool of each Node, or holds `control-plane`. */
 export const POOL_LABEL = "pulumi-kubeadm/pool";
 
+/** Tells the nodes of an elastic pool from those that a pool of the same name has, or had, by `count`. */
+export const ELASTIC_LABEL = "pulumi-kubeadm/elastic";
+
 export interface Metadata {
     name: string;
     namespace?: string;

@@ -2,10 +2,9 @@ import { changed, defineProvider } from "../../engine/provider";
 import { waitFor } from "../../engine/wait";
 import { KubernetesApi } from "../../kubernetes/api";
 import { type Marks, marksPatch } from "../../kubernetes/marks";
-import { type Node, nodePath, POOL_LABEL, readyCondition } from "../../kubernetes/objects";
+import { ELASTIC_LABEL, type Node, nodePath, POOL_LABEL, readyCondition } from "../../kubernetes/objects";
 import { leave } from "../lifecycle/leave";
 import { API_SECONDS, type NodeInputs } from "../lifecycle/node";
-import { ELASTIC_LABEL } from "./settings";
 
 const JOIN_SECONDS = 900;
 /** The autoscaler may answer a drain with new nodes, which must leave too. */

@@ -20,14 +20,16 @@ export interface ElasticGround {
     site: ElasticSite;
     /** Done when a new machine can join. */
     joinable: pulumi.Resource[];
-    createAutoscaler(opts: AddonOptions): void;
+    /** Done when the autoscaler and the keeper run. */
+    controllers: pulumi.Resource[];
 }
 
 export function layElasticGround(
     { site: clusterSite, spec, plan, guard }: Foundation,
     controlPlane: ControlPlane,
-    parent: pulumi.Resource,
+    opts: AddonOptions,
 ): ElasticGround {
+    const { parent } = opts;
     const site = clusterSite.createElasticSite?.({ parent, dependsOn: [guard] });
     if (!site) throw new Error("An infrastructure that has elastic groups must implement createElasticSite.");
     const { publishToken: program } = site;
@@ -42,18 +44,12 @@ export function layElasticGround(
                       { parent: machine, dependsOn: controlPlane.members, deletedWith: guard },
                   ),
           );
-    return {
-        site,
-        joinable,
-        createAutoscaler(opts) {
-            if (!spec.autoscaler) return;
-            const startupTaints = [
-                ...spec.autoscaler.startupTaints,
-                ...(plan.cni === "cilium" ? [CILIUM_STARTING] : []),
-            ];
-            site.createAutoscaler({ ...spec.autoscaler, startupTaints }, opts);
-        },
+    const tuning = spec.autoscaler && {
+        ...spec.autoscaler,
+        startupTaints: [...spec.autoscaler.startupTaints, ...(plan.cni === "cilium" ? [CILIUM_STARTING] : [])],
     };
+    const controllers = [...(tuning ? site.createAutoscaler(tuning, opts) : []), ...(site.createKeeper?.(opts) ?? [])];
+    return { site, joinable, controllers };
 }
 
 /**
@@ -63,7 +59,7 @@ export function layElasticGround(
 export function createElasticPool(
     group: Group,
     bounds: ElasticBounds,
-    { site, joinable }: ElasticGround,
+    { site, joinable, controllers }: ElasticGround,
     after: pulumi.Resource[],
 ): pulumi.Resource[] {
     const { name: pool, spec, foundation, parent } = group;
@@ -97,6 +93,6 @@ export function createElasticPool(
         awaited: plan.cni === "none" ? 0 : bounds.min,
         rollout: { group: pool, maxUnavailable, drainTimeoutSeconds },
     };
-    const opts = { parent, dependsOn: [machines], deletedWith: guard };
+    const opts = { parent, dependsOn: [machines, ...controllers], deletedWith: guard };
     return [new DynamicResource<ElasticMembersInputs>("ElasticMembers", name, inputs, opts)];
 }

@@ -1,11 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
-import { POOL_LABEL } from "../../kubernetes/objects";
+import { ELASTIC_LABEL, POOL_LABEL } from "../../kubernetes/objects";
 import { systemSettings } from "../../machine/machine";
 import { type Group, machineSettings, runtimeSettings } from "../group";
 import type { ElasticNode } from "./user-data";
-
-/** Tells the nodes of an elastic pool from those that a pool of the same name has, or had, by `count`. */
-export const ELASTIC_LABEL = "pulumi-kubeadm/elastic";
 
 export function elasticLabels({ name, spec }: Group): Record<string, pulumi.Input<string>> {
     return { ...spec.labels, [POOL_LABEL]: name, [ELASTIC_LABEL]: "true" };

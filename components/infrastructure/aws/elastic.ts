@@ -41,11 +41,8 @@ export function createElasticSite(premises: Premises): ElasticSite {
         createAutoscaler(tuning, opts) {
             const aws = { region, endpoints, clusterName: names.cluster };
             const placement = { ...ON_CONTROL_PLANES, hostNetwork: true };
-            new ClusterAutoscaler(
-                `${plan.name}-autoscaler`,
-                { ...tuning, ...placement, aws, kubernetesVersion: plan.kubernetesVersion },
-                opts,
-            );
+            const args = { ...tuning, ...placement, aws, kubernetesVersion: plan.kubernetesVersion };
+            return [new ClusterAutoscaler(`${plan.name}-autoscaler`, args, opts).deployment];
         },
     };
 }
