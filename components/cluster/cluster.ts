@@ -12,7 +12,7 @@ import type { AddonOptions, GroupPlan } from "../infrastructure/infrastructure";
 import { kubeconfig } from "../kubernetes/kubeconfig";
 import { InvalidArgumentsError, type Problem } from "../schema/problems";
 import { ControlPlane } from "./control-plane";
-import { type ElasticGround, layElasticGround } from "./elastic/pool";
+import { type ElasticGround, layElasticGround } from "./elastic/ground";
 import { type Foundation, layFoundation } from "./foundation";
 import type { ClusterNode } from "./group";
 import type { TeardownInputs } from "./lifecycle/teardown";
@@ -50,6 +50,8 @@ export class Cluster extends pulumi.ComponentResource {
     readonly foundation: Foundation;
     /** The add-ons without which no node becomes Ready. */
     readonly nodeAddons: pulumi.Resource[];
+    /** Done when the workers that have a `count`, of the pools made so far, follow the stack. */
+    readonly staticWorkers: pulumi.Resource[] = [];
     readonly #pools = new Set<string>();
     readonly #groups: GroupPlan[];
     #elasticGround?: ElasticGround;
@@ -67,8 +69,11 @@ export class Cluster extends pulumi.ComponentResource {
 
         this.controlPlane = new ControlPlane(`${name}-${CONTROL_PLANE}`, this.foundation, child);
         this.nodeAddons = this.createNodeAddons();
+        const elasticLast = Object.entries(spec.pools).sort(
+            ([, a], [, b]) => Number(!!a.autoscale) - Number(!!b.autoscale),
+        );
         this.pools = Object.fromEntries(
-            Object.entries(spec.pools).map(([pool, poolSpec]) => [
+            elasticLast.map(([pool, poolSpec]) => [
                 pool,
                 new NodePool(`${name}-${pool}`, { ...poolSpec, cluster: this, name: pool }, child),
             ]),

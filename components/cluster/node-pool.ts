@@ -45,12 +45,17 @@ export class NodePool extends pulumi.ComponentResource {
         const members = this.nodes.map((node) =>
             createMember(group, node, memberInputs(group, node), cluster.controlPlane.members),
         );
+        cluster.staticWorkers.push(...members);
+        const { controlPlane, nodeAddons, staticWorkers } = cluster;
         this.ready = spec.autoscale
-            ? createElasticPool(group, spec.autoscale, cluster.elasticGround(), [
-                  ...cluster.controlPlane.members,
-                  ...cluster.nodeAddons,
-              ])
-            : awaitReady(group, this.nodes, [...members, ...cluster.nodeAddons]);
+            ? createElasticPool(
+                  group,
+                  spec.autoscale,
+                  cluster.elasticGround(),
+                  [...controlPlane.members, ...nodeAddons],
+                  staticWorkers,
+              )
+            : awaitReady(group, this.nodes, [...members, ...nodeAddons]);
         this.registerOutputs();
     }
 }

@@ -1,4 +1,4 @@
-import { MEMORY_NAME } from "./names";
+import { MEMORY_NAME } from "./protocol";
 
 /** All that the keeper may do: in the whole cluster, and in kube-system. */
 export const KEEPER_RULES = {

@@ -1,9 +1,10 @@
 import { waitFor } from "../engine/wait";
 import { ignoreStatus, type KubernetesApi } from "./api";
-import { type Node, nodePath, type Pod, readyCondition } from "./objects";
+import { type Node, nodePath, PLACEHOLDER_LABEL, type Pod, readyCondition } from "./objects";
 
 /** Marks a cordon as ours, so that a later run lifts it and never lifts one that a person made. */
 const CORDONED = "pulumi-kubeadm/cordoned";
+const CORDON_TAINT = "node.kubernetes.io/unschedulable";
 
 export async function cordon(api: KubernetesApi, name: string): Promise<void> {
     const node = await api.find<Node>(nodePath(name));
@@ -22,20 +23,32 @@ async function setCordon(api: KubernetesApi, name: string, unschedulable: boolea
 
 /** Evicts a cordoned node's pods, within their disruption budgets, and waits until they have gone. */
 export function drain(api: KubernetesApi, name: string, seconds: number): Promise<void> {
+    let atFirst: Set<string> | undefined;
     return waitFor(`the pods of ${name} to leave`, seconds, async () => {
         const node = await api.find<Node>(nodePath(name));
         // Nothing will ever confirm that the pods of a silent node have stopped. They go with the Node.
         if (!node || readyCondition(node)?.status === "Unknown") return;
 
         const pods = await api.list<Pod>("/api/v1/pods", { fieldSelector: `spec.nodeName=${name}` });
-        const remaining = await Promise.all(pods.filter(mustLeave).map((pod) => evict(api, pod)));
+        const known = (atFirst ??= new Set(pods.map(({ metadata }) => metadata.uid)));
+        // The successor of a pod that tolerates the cordon may come right back, again and again.
+        const leaving = pods.filter((pod) => mustLeave(pod) && (known.has(pod.metadata.uid) || !toleratesCordon(pod)));
+        const remaining = await Promise.all(leaving.map((pod) => evict(api, pod)));
         if (remaining.length > 0) throw new Error(remaining.map((line) => `\n  ${line}`).join(""));
     });
 }
 
 function mustLeave({ metadata, status }: Pod): boolean {
     const tiedToNode = metadata.ownerReferences?.some(({ kind }) => kind === "DaemonSet" || kind === "Node");
-    return !tiedToNode && status.phase !== "Succeeded" && status.phase !== "Failed";
+    // An evicted placeholder would have the autoscaler add a node, on top of the one that replaces this one.
+    const isPlaceholder = metadata.labels?.[PLACEHOLDER_LABEL] !== undefined;
+    return !tiedToNode && !isPlaceholder && status.phase !== "Succeeded" && status.phase !== "Failed";
+}
+
+function toleratesCordon({ spec: { tolerations = [] } }: Pod): boolean {
+    return tolerations.some(
+        ({ key = CORDON_TAINT, effect = "NoSchedule" }) => key === CORDON_TAINT && effect === "NoSchedule",
+    );
 }
 
 /** Asks a pod to leave, and says why it is still there. */

@@ -6,11 +6,15 @@ export const POOL_LABEL = "pulumi-kubeadm/pool";
 /** Tells the nodes of an elastic pool from those that a pool of the same name has, or had, by `count`. */
 export const ELASTIC_LABEL = "pulumi-kubeadm/elastic";
 
+/** Marks a pod that does nothing but make the autoscaler keep a node for it. */
+export const PLACEHOLDER_LABEL = "pulumi-kubeadm/placeholder";
+
 export interface Metadata {
     name: string;
     namespace?: string;
     uid: string;
     resourceVersion: string;
+    creationTimestamp: string;
     deletionTimestamp?: string;
     finalizers?: string[];
     labels?: Record<string, string>;
@@ -21,6 +25,7 @@ export interface Metadata {
 export interface Condition {
     type: string;
     status: "True" | "False" | "Unknown";
+    lastTransitionTime?: string;
     message?: string;
 }
 
@@ -30,13 +35,14 @@ export interface Node {
     status: {
         conditions?: Condition[];
         addresses?: { type: string; address: string }[];
+        allocatable?: Record<string, string>;
         nodeInfo: { kubeletVersion: string };
     };
 }
 
 export interface Pod {
     metadata: Metadata;
-    spec: { nodeName?: string; containers: { image: string }[] };
+    spec: { nodeName?: string; containers: { image: string }[]; tolerations?: { key?: string; effect?: string }[] };
     status: { phase: string; conditions?: Condition[] };
 }
 
@@ -46,4 +52,8 @@ export function nodePath(name: string): string {
 
 export function readyCondition(object: Node | Pod): Condition | undefined {
     return object.status.conditions?.find((condition) => condition.type === "Ready");
+}
+
+export function isReady(object: Node | Pod): boolean {
+    return readyCondition(object)?.status === "True";
 }

@@ -1,44 +1,72 @@
 import { changed, defineProvider } from "../../engine/provider";
 import { waitFor } from "../../engine/wait";
+import { type Placeholders, POLICY_ANNOTATION, policyOf, type PoolPolicy } from "../../keeper/protocol";
 import { KubernetesApi } from "../../kubernetes/api";
 import { type Marks, marksPatch } from "../../kubernetes/marks";
-import { ELASTIC_LABEL, type Node, nodePath, POOL_LABEL, readyCondition } from "../../kubernetes/objects";
+import { ELASTIC_LABEL, isReady, type Node, nodePath, POOL_LABEL } from "../../kubernetes/objects";
 import { leave } from "../lifecycle/leave";
-import { API_SECONDS, type NodeInputs } from "../lifecycle/node";
+import { API_SECONDS, type NodeInputs, patiently } from "../lifecycle/node";
+import { allOf } from "./all-of";
+import { applyPlaceholders, placeholdersPath } from "./placeholders";
 
-const JOIN_SECONDS = 900;
+export const JOIN_SECONDS = 900;
+export const JOIN_LOG = "/var/log/pulumi-kubeadm.log";
 /** The autoscaler may answer a drain with new nodes, which must leave too. */
 const DRAIN_ROUNDS = 5;
 
 export interface ElasticMembersInputs extends Marks, Pick<NodeInputs, "api" | "rollout"> {
     /** How many Ready nodes to wait for. */
     awaited: number;
+    /** For the keeper. Null if a refresh found none in the cluster. */
+    policy: PoolPolicy | null;
 }
 
 /** Whichever nodes an elastic pool has at the moment. Being deleted before their group, it drains them first. */
 export const provider = defineProvider<ElasticMembersInputs>({
-    create: awaitNodes,
+    async create(pool) {
+        await publishPolicy(pool);
+        await awaitNodes(pool);
+    },
     async update(olds, news) {
         if (changed(olds, news, ["labels", "taints"]).length > 0) await markNodes(olds, news);
+        await publishPolicy(news);
         if (news.awaited > olds.awaited) await awaitNodes(news);
     },
+    read: ({ api, rollout }) =>
+        new KubernetesApi(api).find<Placeholders>(placeholdersPath(rollout.group, "load")).then(
+            (found) => ({ policy: found ? policyOf(found) : null }),
+            // An API that cannot be reached says nothing about the pool.
+            () => ({}),
+        ),
     async delete(pool) {
-        for (let round = 0; round < DRAIN_ROUNDS; round++) {
-            const nodes = await waitFor("the API", API_SECONDS, () => nodesOf(pool));
-            if (nodes.length === 0) return;
-            const outcomes = await Promise.allSettled(
-                nodes.map(({ metadata }) => leave({ ...pool, name: metadata.name })),
-            );
-            const failures = outcomes.flatMap((outcome) =>
-                outcome.status === "rejected" ? [outcome.reason.message] : [],
-            );
-            if (failures.length > 0) throw new Error(failures.join("\n"));
+        const api = new KubernetesApi(pool.api);
+        for (const purpose of ["load", "renewal"] as const) {
+            await patiently("the API", () => api.delete(placeholdersPath(pool.rollout.group, purpose)));
         }
-        throw new Error(
-            `Pool ${pool.rollout.group} keeps getting new nodes. Set its autoscale.min and max to 0, then remove it.`,
-        );
+        await removeNodes(pool).catch(async (error: Error) => {
+            // The pool stays in the stack, so it must go on healing.
+            await publishPolicy(pool).catch(() => {});
+            throw error;
+        });
     },
 });
+
+function publishPolicy({ api, rollout, taints, policy }: ElasticMembersInputs): Promise<void> {
+    const annotations = { [POLICY_ANNOTATION]: JSON.stringify(policy) };
+    const request = { pool: rollout.group, purpose: "load" as const, taints, annotations };
+    return patiently("the API", () => applyPlaceholders(new KubernetesApi(api), request));
+}
+
+async function removeNodes(pool: ElasticMembersInputs): Promise<void> {
+    for (let round = 0; round < DRAIN_ROUNDS; round++) {
+        const nodes = await patiently("the API", () => nodesOf(pool));
+        if (nodes.length === 0) return;
+        await allOf(nodes.map(({ metadata }) => leave({ ...pool, name: metadata.name })));
+    }
+    throw new Error(
+        `Pool ${pool.rollout.group} keeps getting new nodes. Set its autoscale.min and max to 0, then remove it.`,
+    );
+}
 
 function nodesOf({ api, rollout }: ElasticMembersInputs): Promise<Node[]> {
     return elasticNodes(api, rollout.group);
@@ -52,9 +80,9 @@ export function elasticNodes(api: NodeInputs["api"], pool: string): Promise<Node
 async function awaitNodes(pool: ElasticMembersInputs): Promise<void> {
     if (pool.awaited === 0) return;
     await waitFor(`the nodes of pool ${pool.rollout.group}`, JOIN_SECONDS, async () => {
-        const ready = (await nodesOf(pool)).filter((node) => readyCondition(node)?.status === "True").length;
+        const ready = (await nodesOf(pool)).filter(isReady).length;
         if (ready >= pool.awaited) return;
-        throw new Error(`${ready} of ${pool.awaited} are Ready; see /var/log/pulumi-kubeadm.log on its machines`);
+        throw new Error(`${ready} of ${pool.awaited} are Ready; see ${JOIN_LOG} on its machines`);
     });
 }
 

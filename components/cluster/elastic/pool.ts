@@ -1,66 +1,26 @@
 import * as pulumi from "@pulumi/pulumi";
 import { DynamicResource } from "../../engine/dynamic-resource";
-import type { ElasticBounds, ElasticSite } from "../../infrastructure/elastic";
-import type { AddonOptions } from "../../infrastructure/infrastructure";
 import { InvalidArgumentsError } from "../../schema/problems";
-import type { ControlPlane } from "../control-plane";
-import type { Foundation } from "../foundation";
 import type { Group } from "../group";
 import type { ElasticCeilingInputs } from "./ceiling";
-import type { ElasticMembersInputs } from "./members";
-import { elasticLabels, elasticNode } from "./settings";
-import type { TokenPublisherInputs } from "./token-publisher";
+import type { ElasticGround } from "./ground";
+import { type ElasticMembersInputs, JOIN_SECONDS } from "./members";
+import type { ElasticRenewalInputs } from "./renewal";
+import { elasticLabels, elasticNode, settingsDigest } from "./settings";
+import type { Autoscale } from "./spec";
 import { elasticUserData } from "./user-data";
 import { elasticPoolProblems } from "./vet";
 
-const CILIUM_STARTING = "node.cilium.io/agent-not-ready";
-
-/** What all elastic pools of a cluster share. */
-export interface ElasticGround {
-    site: ElasticSite;
-    /** Done when a new machine can join. */
-    joinable: pulumi.Resource[];
-    /** Done when the autoscaler and the keeper run. */
-    controllers: pulumi.Resource[];
-}
-
-export function layElasticGround(
-    { site: clusterSite, spec, plan, guard }: Foundation,
-    controlPlane: ControlPlane,
-    opts: AddonOptions,
-): ElasticGround {
-    const { parent } = opts;
-    const site = clusterSite.createElasticSite?.({ parent, dependsOn: [guard] });
-    if (!site) throw new Error("An infrastructure that has elastic groups must implement createElasticSite.");
-    const { publishToken: program } = site;
-    const joinable = !program
-        ? []
-        : controlPlane.nodes.map(
-              ({ machine }) =>
-                  new DynamicResource<TokenPublisherInputs>(
-                      "TokenPublisher",
-                      `${plan.name}-${machine.hostname}`,
-                      { name: machine.hostname, machineId: machine.provisioned.id, ssh: machine.ssh, program },
-                      { parent: machine, dependsOn: controlPlane.members, deletedWith: guard },
-                  ),
-          );
-    const tuning = spec.autoscaler && {
-        ...spec.autoscaler,
-        startupTaints: [...spec.autoscaler.startupTaints, ...(plan.cni === "cilium" ? [CILIUM_STARTING] : [])],
-    };
-    const controllers = [...(tuning ? site.createAutoscaler(tuning, opts) : []), ...(site.createKeeper?.(opts) ?? [])];
-    return { site, joinable, controllers };
-}
-
 /**
  * Makes a group whose machines join by themselves, and returns what is done when `min` of them are Ready. It follows
- * `after`, the control planes, so that no new kubelet is ever ahead of an API server.
+ * `after`, the control planes, so that no new kubelet is ever ahead of an API server. Its running nodes are renewed after `workers`.
  */
 export function createElasticPool(
     group: Group,
-    bounds: ElasticBounds,
+    { min, max, spot, load, heal, renewOn }: Autoscale,
     { site, joinable, controllers }: ElasticGround,
     after: pulumi.Resource[],
+    workers: pulumi.Resource[],
 ): pulumi.Resource[] {
     const { name: pool, spec, foundation, parent } = group;
     const { api, plan, guard, internalEndpoint } = foundation;
@@ -76,23 +36,44 @@ export function createElasticPool(
     const ceiling = new DynamicResource<ElasticCeilingInputs>(
         "ElasticCeiling",
         name,
-        { api, pool, max: bounds.max },
+        { api, pool, max },
         { parent, dependsOn: after, deletedWith: guard },
     );
     const machines = site.createGroup(
         name,
-        { ...bounds, ...marks, pool, size: spec.size, image: spec.image, userData },
+        { min, max, spot, ...marks, pool, size: spec.size, image: spec.image, userData },
         { parent, dependsOn: [...after, ...joinable, ceiling] },
     );
 
-    const { maxUnavailable = 1, drainTimeoutSeconds } = spec;
-    const inputs = {
-        ...marks,
-        api,
-        // Without a pod network no node gets Ready.
-        awaited: plan.cni === "none" ? 0 : bounds.min,
-        rollout: { group: pool, maxUnavailable, drainTimeoutSeconds },
+    const { maxUnavailable = 1, drainTimeoutSeconds, generation, taints } = spec;
+    const rollout = { group: pool, maxUnavailable, drainTimeoutSeconds };
+    const members = new DynamicResource<ElasticMembersInputs>(
+        "ElasticMembers",
+        name,
+        {
+            ...marks,
+            api,
+            rollout,
+            // Without a pod network no node gets Ready.
+            awaited: plan.cni === "none" ? 0 : min,
+            policy: { min, max, drainTimeoutSeconds, load, heal },
+        },
+        { parent, dependsOn: [machines, ...controllers], deletedWith: guard },
+    );
+
+    const { autoscaler, kubernetesVersion } = foundation.spec;
+    const settings = settingsDigest(group);
+    const revision = {
+        generation,
+        ...(renewOn !== "generation" && { kubernetesVersion }),
+        ...(renewOn === "change" && { settings }),
     };
-    const opts = { parent, dependsOn: [machines, ...controllers], deletedWith: guard };
-    return [new DynamicResource<ElasticMembersInputs>("ElasticMembers", name, inputs, opts)];
+    const joinSeconds = (autoscaler && autoscaler.provisionTimeoutSeconds) || JOIN_SECONDS;
+    const renewal = new DynamicResource<ElasticRenewalInputs>(
+        "ElasticRenewal",
+        name,
+        { api, rollout, revision, settings, taints, max, joinSeconds, canGrow: Boolean(autoscaler) },
+        { parent, dependsOn: [members, ...workers], deletedWith: guard },
+    );
+    return [members, renewal];
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ClusterPlan, Infrastructure } from "../../infrastructure/infrastructure";
 import type { Problem } from "../../schema/problems";
+import { healSchema, loadSchema } from "./policy";
 
 const MAX_POOL_SIZE = 1000;
 
@@ -17,21 +18,31 @@ export const autoscaleSchema = z
         max: poolSize,
         /** Uses cheaper machines that the cloud may take back at short notice. @default false */
         spot: z.boolean().default(false),
+        /** Also grows the pool for the use of its nodes, as metrics-server measures it. @default none */
+        load: loadSchema.optional(),
+        /** Drains and replaces nodes that stay unready, or `false`. @default true */
+        heal: healSchema.prefault(true),
+        /**
+         * What has `pulumi up` replace the running nodes: only a new `generation`; an `upgrade` too; or also a `change`
+         * to the pool's size, image, kubelet or system, or to `nodes`. @default "upgrade"
+         */
+        renewOn: z.enum(["generation", "upgrade", "change"]).default("upgrade"),
     })
     .refine(({ min, max }) => min <= max, { path: ["max"], error: "must be at least min" });
+
+export type Autoscale = z.output<typeof autoscaleSchema>;
 
 interface PoolArgs {
     count?: unknown;
     autoscale?: unknown;
     retired?: unknown[];
-    generation?: unknown;
     reboot?: unknown;
     labels?: object;
 }
 
 /** Works on unparsed arguments, so that these are reported together with whatever else is wrong. */
 export function sizingProblems(pool: PoolArgs | undefined): Problem[] {
-    const { count, autoscale, retired, labels } = pool ?? {};
+    const { count, autoscale, retired, reboot, labels } = pool ?? {};
     const problems: Problem[] = [];
     const report = (message: string, ...path: string[]): void => void problems.push({ path, message });
     if (autoscale === undefined) {
@@ -40,11 +51,7 @@ export function sizingProblems(pool: PoolArgs | undefined): Problem[] {
     }
     if (count !== undefined) report("cannot go with autoscale, which leaves the size to the autoscaler", "count");
     if (retired?.length) report("cannot go with autoscale; drain the node, and the autoscaler removes it", "retired");
-    for (const key of ["generation", "reboot"] as const) {
-        // A cluster's own pools come here parsed, with a generation of 1.
-        if (![undefined, 1].includes(pool?.[key] as number))
-            report("cannot go with autoscale; drain the nodes instead", key);
-    }
+    if (reboot !== undefined) report("cannot go with autoscale; raise generation, which replaces the nodes", "reboot");
     for (const key of Object.keys(labels ?? {}).filter(isReserved)) {
         report(
             "cannot go with autoscale, since a node may not give itself this label; use another prefix",

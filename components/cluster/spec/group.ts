@@ -54,7 +54,7 @@ export const groupShape = {
     retired: z.array(z.string()).default([]),
     /**
      * Raising it replaces every node, as for a new image or size: the new ones join first, then the old ones are
-     * drained. Generation 2 numbers its nodes from 2001. @default 1
+     * drained. Generation 2 numbers its nodes from 2001, unless it has `autoscale`. @default 1
      */
     generation: z.int().min(1, "must be at least 1").max(999, "must be at most 999").default(1),
     /** Any text, such as a date. Each new value drains and reboots the nodes in turn. @default none */

@@ -12,6 +12,7 @@ import type { Image } from "./images";
 import { checkUserData, metadataOptions } from "./instance";
 import { nodeProgram } from "./node-program";
 import { elasticWorkerPolicy, scalingPolicy } from "./policies";
+import { createKeeper } from "./pool-keeper";
 import type { PinnedImageInputs } from "./providers/image";
 import { MachineRole } from "./role";
 import { after, type Scope, tagsOf } from "./scope";
@@ -44,6 +45,7 @@ export function createElasticSite(premises: Premises): ElasticSite {
             const args = { ...tuning, ...placement, aws, kubernetesVersion: plan.kubernetesVersion };
             return [new ClusterAutoscaler(`${plan.name}-autoscaler`, args, opts).deployment];
         },
+        createKeeper: (opts) => [createKeeper(`${plan.name}-keeper`, scope.spec, opts)],
     };
 }
 

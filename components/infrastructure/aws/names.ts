@@ -29,3 +29,15 @@ export function partitionOf(region: string): { partition: string; domain: string
     if (region.startsWith("cn-")) return { partition: "aws-cn", domain: "amazonaws.com.cn" };
     return { partition: region.startsWith("us-gov-") ? "aws-us-gov" : "aws", domain: "amazonaws.com" };
 }
+
+/** Where a program on a node finds a service, and the instance's metadata. */
+export function urlsOf(
+    service: string,
+    region: string,
+    { services, metadata = "http://169.254.169.254" }: { services?: string; metadata?: string },
+): { service: string; metadata: string } {
+    return {
+        service: services ?? `https://${service}.${region}.${partitionOf(region).domain}/`,
+        metadata: metadata.replace(/\/+$/, ""),
+    };
+}

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { shellVariables } from "../../node/job";
 import { packageFile } from "../../package-file";
-import { partitionOf } from "./names";
+import { urlsOf } from "./names";
 
 export interface NodeProgramSettings {
     region: string;
@@ -16,11 +16,12 @@ export function nodeProgram(
 ): string {
     const script = (file: string): string =>
         readFileSync(packageFile("components", "infrastructure", "aws", "scripts", `${file}.sh`), "utf8");
+    const urls = urlsOf("ssm", region, endpoints);
     const values = shellVariables({
         REGION: region,
         PARAMETER: parameter,
-        METADATA_URL: (endpoints.metadata ?? "http://169.254.169.254").replace(/\/+$/, ""),
-        SSM_URL: endpoints.services ?? `https://ssm.${region}.${partitionOf(region).domain}/`,
+        METADATA_URL: urls.metadata,
+        SSM_URL: urls.service,
     });
     return `#!/bin/bash\n${values}${script("aws")}${script(name)}`;
 }

@@ -90,6 +90,15 @@ const awsShape = z.strictObject({
     endpoints: awsEndpoints,
     /** The cloud controller, which initialises nodes and makes the load balancers of Services. @default {} */
     cloudController: z.strictObject(cloudControllerShape).prefault({}),
+    /** The program that renews, heals and measures the nodes of elastic pools. @default {} */
+    keeper: z
+        .strictObject({
+            /** Any image that has `node` 20 or later. @default a pinned release of docker.io/library/node */
+            image: cloudControllerShape.image,
+            /** Further environment variables, such as those of a proxy. @default {} */
+            env: cloudControllerShape.env,
+        })
+        .prefault({}),
     /** The storage driver and its default StorageClass, or `false` for none. @default true */
     ebsCsi: switchable(z.strictObject(ebsCsiShape)).prefault(true),
 });

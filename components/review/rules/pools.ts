@@ -1,3 +1,5 @@
+import type { ElasticRenewalInputs } from "../../cluster/elastic/renewal";
+import { reasonsToRenew, type Revision } from "../../cluster/elastic/revision";
 import { code } from "../markdown";
 import { explained, named, quoted } from "../phrases";
 import { closest, type Resource, shortNameOf, treeOf } from "../resources";
@@ -24,6 +26,7 @@ export const removedPools: Rule = (changes) =>
 
 export const elasticPools: Rule = (changes) => [
     ...changes.filter(isElasticGroup).flatMap(groupFindings),
+    ...changes.filter(({ kind }) => kind === "ElasticRenewal").map(renewalFinding),
     // The group's own line names the new maximum.
     ...ofKind(changes, "ElasticCeiling", "update").map((ceiling) => ({ covers: [ceiling] })),
     ...changes
@@ -33,6 +36,15 @@ export const elasticPools: Rule = (changes) => [
             covers: [template],
         })),
 ];
+
+function renewalFinding(renewal: Resource): Finding {
+    const { revision, rollout, max } = renewal.state.inputs as unknown as ElasticRenewalInputs;
+    const had = renewal.action === "update" && (renewal.old?.inputs?.revision as Revision);
+    const reasons = had && max > 0 && reasonsToRenew(had, revision, quoted);
+    if (!reasons) return { covers: [renewal] };
+    const text = `drains and replaces the autoscaled nodes of ${poolOf(renewal)}, ${quoted(rollout.maxUnavailable)} at a time, ${reasons}`;
+    return { text, isDestructive: true, covers: [renewal] };
+}
 
 function groupFindings(group: Resource): Finding[] {
     const { minSize, maxSize } = group.state.inputs ?? {};

@@ -3,9 +3,10 @@ import { randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { waitFor } from "../../../components/engine/wait";
+import { AUTOSCALER } from "../../support/autoscaler";
 import { AwsCloud } from "../../support/aws/cloud";
 import { DataPlane } from "../../support/aws/data-plane";
-import { AUTOSCALER, awsStack, CONTROLLERS, controllerImages } from "../../support/aws/stack";
+import { awsStack, CONTROLLERS, controllerImages } from "../../support/aws/stack";
 import { onHost } from "../../support/hosts";
 import { type Kubectl, webServer } from "../../support/kubectl";
 import { Project } from "../../support/project";
@@ -194,7 +195,7 @@ describe("A cluster on moto, with a local host behind each instance", () => {
             "deployments,pods,configmaps,secrets,leases,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings";
         assert.doesNotMatch(
             await kubectl.run("get", kinds, "--all-namespaces", "--output", "name"),
-            /cluster-autoscaler/,
+            /cluster-autoscaler|pool-keeper|deployment.*placeholders/,
         );
         assert.equal(await onHost(controlPlane, "systemctl is-active join-token-publisher || true"), "inactive");
     });

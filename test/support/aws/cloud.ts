@@ -3,6 +3,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { join } from "node:path";
 import { waitFor } from "../../../components/engine/wait";
 import { cachePath } from "../../../components/infrastructure/local/system/files";
+import type { ScaledGroup } from "../autoscaler";
 
 export const PORT = 5555;
 export const REGION = "eu-west-1";
@@ -58,6 +59,28 @@ export class AwsCloud {
     /** `faults` lists what AWS would have refused, and `roleCalls` what instances have called. */
     record() {
         return this.command("record");
+    }
+
+    scaledGroup(pool: string): ScaledGroup {
+        const call = (action: string, parameters?: object) => this.call("autoscaling", action, parameters);
+        const find = async () =>
+            (await call("describe_auto_scaling_groups")).AutoScalingGroups.find((group) =>
+                group.AutoScalingGroupName.endsWith(`-${pool}`),
+            );
+        return {
+            pool,
+            bounds: () => find().then((it) => ({ min: it.MinSize, max: it.MaxSize, size: it.DesiredCapacity })),
+            grow: async (DesiredCapacity) =>
+                call("set_desired_capacity", {
+                    AutoScalingGroupName: (await find()).AutoScalingGroupName,
+                    DesiredCapacity,
+                }),
+            remove: (providerId) =>
+                call("terminate_instance_in_auto_scaling_group", {
+                    InstanceId: providerId.split("/").at(-1),
+                    ShouldDecrementDesiredCapacity: true,
+                }),
+        };
     }
 
     publishNewerImage() {

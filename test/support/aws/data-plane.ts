@@ -9,8 +9,10 @@ import { type AwsCloud, PORT } from "./cloud";
 const POLL_MS = 1500;
 const [NODE_CIDR, POD_CIDR] = ["10.10.0.0/16", "10.244.0.0/16"];
 
-/** Where hosts find moto and its metadata service: this machine's address on their network. */
-export const ENDPOINT = `http://10.10.0.2:${PORT}`;
+/** This machine's address on the hosts' network. */
+export const TEST_ADDRESS = "10.10.0.2";
+/** Where hosts find moto and its metadata service. */
+export const ENDPOINT = `http://${TEST_ADDRESS}:${PORT}`;
 
 /**
  * Gives each instance of a VPC with the default range a local host that boots its user-data, with a bridge CNI.
@@ -18,6 +20,8 @@ export const ENDPOINT = `http://10.10.0.2:${PORT}`;
  */
 export class DataPlane {
     readonly network = `aws-${process.pid}`;
+    /** While it is false, new hosts join but do not get Ready. */
+    givesPodNetwork = true;
     readonly #hosts = new Map<string, hosts.Host>();
     readonly #forwarders = new Map<string, Server>();
     readonly #balancers = new Map<string, string>();
@@ -86,6 +90,11 @@ export class DataPlane {
             imageArchives: name.includes("control-plane") ? this.archives : [],
         });
         this.#hosts.set(id, host);
+        if (this.givesPodNetwork) await this.connectPods(id);
+    }
+
+    async connectPods(id: string) {
+        const host = this.#hosts.get(id);
         const write = 'mkdir -p /etc/cni/net.d && echo "$0" >/etc/cni/net.d/50-test.conflist';
         await hosts.runOnHost(host, ["sh", "-c", write, cniConfig(host.podRange)]);
     }

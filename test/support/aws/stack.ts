@@ -1,43 +1,27 @@
-import { ETCD_VERSION, hostImage } from "../../../components/infrastructure/local/hosts";
+import { ETCD_VERSION, hostImage, KUBERNETES_VERSIONS } from "../../../components/infrastructure/local/hosts";
 import { Layer } from "../../../components/infrastructure/local/image/layer";
 import { cachePath } from "../../../components/infrastructure/local/system/files";
 import { factsFor } from "../../../components/node/versions";
+import { AUTOSCALER, autoscalerImage } from "../autoscaler";
+import { nodeImage } from "../node-image";
 import type { Project } from "../project";
 import { REGION } from "./cloud";
 import { ENDPOINT } from "./data-plane";
 
 const VERSION = "1.34.3";
 
-/** A build of the real autoscaler, whose Go module is not served. */
-export const AUTOSCALER = process.env.CLUSTER_AUTOSCALER;
-
 /** Archives of the controllers' programs, laid out and named as their published images are. */
-export function controllerImages(project: Project) {
-    const { awsCloudController, autoscaler } = factsFor(VERSION);
-    const pack = async (source: string, path: string, name: string, config: object) => {
-        const layer = new Layer(project.path(path.replaceAll("/", "-")), hostImage().root);
-        await layer.add(path, source);
-        return layer.pack([`registry.k8s.io/${name}`], config);
-    };
-    const controller = "bin/aws-cloud-controller-manager";
-    return Promise.all([
-        pack(
-            cachePath("aws", "aws-cloud-controller-manager"),
-            controller,
-            `provider-aws/cloud-controller-manager:v${awsCloudController}`,
-            {
-                Entrypoint: [`/${controller}`],
-            },
-        ),
-        ...(AUTOSCALER
-            ? [
-                  pack(AUTOSCALER, "cluster-autoscaler", `autoscaling/cluster-autoscaler:v${autoscaler}`, {
-                      User: "65532",
-                  }),
-              ]
-            : []),
-    ]);
+export async function controllerImages(project: Project) {
+    const path = "bin/aws-cloud-controller-manager";
+    const layer = new Layer(project.path("controller-image"), hostImage().root);
+    await layer.add(path, cachePath("aws", "aws-cloud-controller-manager"));
+    const names = KUBERNETES_VERSIONS.map(
+        (version) => `registry.k8s.io/provider-aws/cloud-controller-manager:v${factsFor(version).awsCloudController}`,
+    );
+    return Promise.all([layer.pack(names, { Entrypoint: [`/${path}`] }), autoscalerImage(project), nodeImage(project)]);
 }
+
+export const KEEPER = "system:serviceaccount:kube-system:pool-keeper";
 
 export const CONTROLLERS = ["aws-cloud-controller-manager", ...(AUTOSCALER ? ["cluster-autoscaler"] : [])].map(
     (account) => `system:serviceaccount:kube-system:${account}`,
@@ -47,7 +31,7 @@ export const CONTROLLERS = ["aws-cloud-controller-manager", ...(AUTOSCALER ? ["c
 const auditPolicy = {
     omitStages: ["RequestReceived"],
     rules: [
-        { level: "Metadata", users: CONTROLLERS },
+        { level: "Metadata", users: [...CONTROLLERS, KEEPER] },
         { level: "Metadata", resources: [{ group: "", resources: ["pods/eviction"] }] },
     ],
 };

@@ -94,6 +94,24 @@ describe("what a review finds", () => {
                 ["lets the pool a autoscale from 0 to 9 nodes", "changes the autoscaling of c: maxSize 9 to 20"],
             );
         });
+
+        it("names the renewal of an elastic pool, and only one that replaces nodes", () => {
+            const { pool } = steps.cluster();
+            const revision = { generation: 1, kubernetesVersion: "1.35.1" };
+            const renewal = (name: string, part: object) =>
+                steps.add("pulumi-nodejs:dynamic/kubeadm:ElasticRenewal", name, {
+                    parent: pool(name),
+                    inputs: { revision, max: 9, rollout: { maxUnavailable: 2 } },
+                    ...part,
+                });
+            renewal("a", { next: { revision: { generation: 2, kubernetesVersion: "1.36.5" } } });
+            renewal("b", { next: { revision: { generation: 1 } } });
+            renewal("c", { op: "create" });
+            finds(
+                ["drains and replaces the autoscaled nodes of a, 2 at a time, for Kubernetes 1.36.5 and generation 2"],
+                [],
+            );
+        });
     });
 
     describe("among other resources", () => {
