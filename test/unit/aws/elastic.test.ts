@@ -147,7 +147,10 @@ describe("An elastic pool", function () {
         const withStatus = (status) => ({ status: { conditions: [{ type: "Ready", status }] } });
         const replies = [[], ["True", "False"], ["True", "True"]].map((statuses) => statuses.map(withStatus));
         const list = mock.method(KubernetesApi.prototype, "list", async () => replies.shift());
-        await members.create({ api: {}, rollout: { group: "batch" }, awaited: 2 }).finally(() => list.mock.restore());
+        const call = mock.method(KubernetesApi.prototype, "call" as never, async () => ({}));
+        await members
+            .create({ api: {}, rollout: { group: "batch" }, taints: [], awaited: 2 })
+            .finally(() => [list, call].forEach((it) => it.mock.restore()));
         assert.equal(list.mock.callCount(), 3);
     });
 

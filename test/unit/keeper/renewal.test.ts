@@ -12,7 +12,7 @@ import { FakeApi, nodeOf } from "./support";
 const NODES = "/api/v1/nodes";
 
 describe("The renewal of an elastic pool", () => {
-    let world: FakeApi, deeds: string[], newNode: (name: string) => object;
+    let calls, world: FakeApi, deeds: string[], newNode: (name: string) => object;
 
     const renew = (changes: object = {}, had: object = { generation: 1 }) => {
         const rollout = { group: "batch", maxUnavailable: 2, drainTimeoutSeconds: 1 };
@@ -33,7 +33,7 @@ describe("The renewal of an elastic pool", () => {
         newNode = (name) => nodeOf(name, "True", 0, { [GENERATION_LABEL]: "2", [SETTINGS_LABEL]: "new" });
         world.add(NODES, ...["a", "b", "c"].map((name) => nodeOf(name)));
         // An autoscaler and a keeper that act at once.
-        mock.method(KubernetesApi.prototype, "call" as never, async (method, path, body) => {
+        calls = mock.method(KubernetesApi.prototype, "call" as never, async (method, path, body) => {
             const result = await world.call(method, path, body);
             while (world.list(NODES).length < (world.list(DEPLOYMENTS)[0]?.spec.replicas ?? 0)) {
                 world.add(NODES, newNode(`new${deeds.push("add")}`));
@@ -45,7 +45,7 @@ describe("The renewal of an elastic pool", () => {
             return result;
         });
     });
-    afterEach(() => mock.restoreAll());
+    afterEach(() => calls.mock.restore());
 
     it("adds a batch first, as far as max leaves room, and leaves no placeholders", async () => {
         await renew({ max: 4 });
@@ -87,11 +87,11 @@ describe("The renewal of an elastic pool", () => {
             status: {},
         });
         world.add("/api/v1/pods", pod("first"), pod("placeholder", { [PLACEHOLDER_LABEL]: "p" }));
-        mock.method(KubernetesApi.prototype, "create", async (_path, { metadata: { name } }) => {
+        const create = async (_path, { metadata: { name } }) => {
             world.objects.delete(`/api/v1/pods/${name}`);
             world.add("/api/v1/pods", pod(`successor${deeds.push(name)}`));
-        });
-        await drain(new KubernetesApi(undefined), "a", 1);
+        };
+        await drain(Object.assign(new KubernetesApi(undefined), { create }), "a", 1);
         assert.deepEqual(deeds, ["first"]);
     });
 });
