@@ -4,6 +4,7 @@ import { createServer } from "node:net";
 import { parse } from "yaml";
 import { waitFor } from "../../components/engine/wait";
 import { findHost } from "../../components/infrastructure/local/hosts";
+import { expireAdminCertificate } from "../support/expiry";
 import { etcdctl, leftovers, namespacesOf, onHost, pullThePlug } from "../support/hosts";
 import { type Kubectl, webServer } from "../support/kubectl";
 import { Project } from "../support/project";
@@ -240,6 +241,16 @@ describe("a cluster on this machine", () => {
         await up();
         for (const node of ["general-1", "general-2"])
             assert.equal((await kubectl.get("node", node)).metadata.labels.tier, "db");
+    });
+
+    it("refreshes and renews once the admin certificate has expired", async () => {
+        await expireAdminCertificate(project);
+        const expired = await project.kubectl();
+        assert.match((await expired.attempt("get", "nodes")).output, /must be logged in/);
+
+        await project.refresh();
+        assert.ok((await up()).includes("replace LocallySignedCert test-admin"));
+        assert.equal((await (await project.kubectl()).get("nodes")).items.length, 3);
     });
 
     it("refuses at preview what it cannot do safely", async () => {

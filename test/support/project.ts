@@ -46,7 +46,7 @@ export class Project {
         return join(this.folder, file);
     }
 
-    write(file: string, content: string) {
+    write(file: string, content: string | Buffer) {
         mkdirSync(dirname(this.path(file)), { recursive: true });
         writeFileSync(this.path(file), content);
     }
@@ -99,9 +99,13 @@ export class Project {
         return JSON.parse(await this.quietly("stack", "output", "--json", "--show-secrets"));
     }
 
-    /** The resources in the state, with their secrets encrypted unless `--show-secrets` is given. */
+    /** Its secrets are encrypted unless `--show-secrets` is given. */
+    async state(...args: string[]) {
+        return JSON.parse(await this.quietly("stack", "export", ...args));
+    }
+
     async resources(...args: string[]) {
-        return JSON.parse(await this.quietly("stack", "export", ...args)).deployment.resources ?? [];
+        return (await this.state(...args)).deployment.resources ?? [];
     }
 
     /** Every file of the backend, history and backups included. */

@@ -4,7 +4,7 @@ import { Layer } from "./layer";
 import type { HostImage } from "./layout";
 import { ETCD_VERSION, KUBERNETES_VERSIONS, TEST_IMAGE } from "./recipe";
 
-const COMPONENTS = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy"];
+export const COMPONENTS = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy"];
 /** `kubeadm upgrade` runs `pause -v` as a Job, and needs it to succeed. */
 const PAUSE = '[ "$1" = -v ] || exec sleep 2147483647';
 /** This CoreDNS is older than the `disable` lines in kubeadm's Corefile, which is its second argument. */
@@ -18,14 +18,8 @@ export async function packContainerImages(image: HostImage, conda: string, folde
     const archives: string[] = [];
 
     for (const version of KUBERNETES_VERSIONS) {
-        for (const component of COMPONENTS) {
-            const files = layer(`${component}-${version}`);
-            await files.add(`usr/local/bin/${component}`, join(conda, version, "bin", component));
-            // For its loader, which conda-forge's programs need although ldd calls them static.
-            await files.addPrograms("/usr/bin/true");
-            if (component === "kube-proxy") await addNetfilterTools(files, image.root);
-            archives.push(await files.pack([`registry.k8s.io/${component}:v${version}`]));
-        }
+        for (const component of COMPONENTS)
+            archives.push(await packComponent(image, component, version, join(conda, version, "bin"), folder));
     }
 
     const [pause, test, coreDns, etcd] = [layer("pause"), layer("test"), layer("coredns"), layer("etcd")];
@@ -40,6 +34,22 @@ export async function packContainerImages(image: HostImage, conda: string, folde
         await coreDns.pack(namesOf("coredns"), { Entrypoint: ["/bin/sh", "-c", COREDNS, "coredns"] }),
         await etcd.pack([`registry.k8s.io/etcd:${ETCD_VERSION}`]),
     ];
+}
+
+/** Packs one of Kubernetes' own images from the folder `programs`, and returns the archive. */
+export async function packComponent(
+    image: HostImage,
+    component: string,
+    version: string,
+    programs: string,
+    folder: string,
+): Promise<string> {
+    const files = new Layer(join(folder, `${component}-${version}`), image.root);
+    await files.add(`usr/local/bin/${component}`, join(programs, component));
+    // For its loader, which conda-forge's programs need although ldd calls them static.
+    await files.addPrograms("/usr/bin/true");
+    if (component === "kube-proxy") await addNetfilterTools(files, image.root);
+    return files.pack([`registry.k8s.io/${component}:v${version}`]);
 }
 
 async function expectedNames(image: HostImage): Promise<string[]> {
