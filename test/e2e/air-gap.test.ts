@@ -127,7 +127,8 @@ describe("a site with a mirror, a private CA and a proxy", () => {
         );
         const join = await onHost("control-plane-1", "kubeadm token create --ttl 1h --print-join-command");
         await onHost("outsider", join);
-        assert.equal((await kubectl.get("node", "outsider")).metadata.name, "outsider");
+        const node = await waitFor("its kubelet to register", 60, () => kubectl.get("node", "outsider"));
+        assert.equal(node.status.nodeInfo.kubeletVersion.slice(0, 5), "v1.34");
     });
 
     it("has kept the proxy's password out of the output and the state", () => {
