@@ -16,7 +16,7 @@ import type { BootstrapInputs } from "./lifecycle/bootstrap";
 import type { QuorumInputs } from "./lifecycle/quorum";
 import type { RestoreSource } from "./lifecycle/restore";
 import type { RosterInputs, RosterOutputs } from "./lifecycle/roster";
-import { CONTROL_PLANE } from "./spec/group";
+import { CONTROL_PLANE, hostnameOf, ordinalsOf } from "./spec/group";
 
 const DEFAULT_FAILOVER_SECONDS = 20;
 
@@ -40,7 +40,18 @@ export class ControlPlane extends pulumi.ComponentResource {
             parent: this,
         };
         this.#group = group;
-        this.nodes = createNodes(group);
+        const roster = new DynamicResource<RosterInputs, RosterOutputs>(
+            "Roster",
+            plan.name,
+            {
+                controlPlanes: ordinalsOf(CONTROL_PLANE, group.spec).map((ordinal) =>
+                    hostnameOf(CONTROL_PLANE, ordinal),
+                ),
+            },
+            { parent: this, dependsOn: [foundation.guard] },
+            ["revision", "slots"],
+        );
+        this.nodes = createNodes(group, roster.output("slots"));
 
         const controlPlane = roleOf(foundation);
         const secrets = secretsIn([spec.controlPlane, spec.nodes.kubelet]);
@@ -53,18 +64,17 @@ export class ControlPlane extends pulumi.ComponentResource {
             peers,
         });
 
-        const roster = new DynamicResource<RosterInputs, RosterOutputs>(
-            "Roster",
-            plan.name,
-            { controlPlanes: this.nodes.map((node) => node.machine.hostname) },
-            { parent: this, dependsOn: [foundation.guard] },
-            ["revision"],
-        );
         const first = this.nodes[0] as ClusterNode;
         this.bootstrap = new DynamicResource<BootstrapInputs>(
             "Bootstrap",
             plan.name,
-            { first: inputsOf(first), identity: pki.digest, endpoint: foundation.internalEndpoint, restore },
+            {
+                first: inputsOf(first),
+                identity: pki.digest,
+                endpoint: foundation.internalEndpoint,
+                kubernetesVersion: spec.kubernetesVersion,
+                restore,
+            },
             { parent: this, dependsOn: [first.machine.setup, roster] },
         );
         // Each waits for the one before, since etcd takes one new member, and survives one restart, at a time.

@@ -36,7 +36,7 @@ export interface ClusterNode {
 export type MemberInputs = { [K in keyof NodeInputs]: DeepInput<NodeInputs[K]> };
 
 /** Starts the group's machines. None waits for another, so they install while the control plane starts. */
-export function createNodes(group: Group): ClusterNode[] {
+export function createNodes(group: Group, slots?: pulumi.Output<Record<string, number>>): ClusterNode[] {
     const { name: pool, role, foundation, parent } = group;
     const { infrastructure, site, guard, managementKey, plan } = foundation;
     const settings = machineSettings(group);
@@ -44,6 +44,7 @@ export function createNodes(group: Group): ClusterNode[] {
 
     return ordinalsOf(pool, group.spec).map((ordinal) => {
         const hostname = hostnameOf(pool, ordinal);
+        const slot = slots?.apply((all) => all[hostname] as number) ?? pulumi.output(ordinal - 1);
         const machine = withoutStackTraces(
             () =>
                 new Machine(
@@ -58,7 +59,7 @@ export function createNodes(group: Group): ClusterNode[] {
                             provision: (name, request, opts) =>
                                 site.createMachine(
                                     name,
-                                    { ...request, role, group: pool, ordinal },
+                                    { ...request, role, group: pool, ordinal, slot },
                                     { ...opts, dependsOn: [guard] },
                                 ),
                         },

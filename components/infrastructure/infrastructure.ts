@@ -130,8 +130,10 @@ export interface NodeRequest extends MachineRequest {
     role: Role;
     /** The name of its pool, or `control-plane`. */
     group: string;
-    /** The number in its name, from 1. It never changes, so it can pick a zone. */
+    /** The number in its name, from 1. It never changes. */
     ordinal: number;
+    /** From 0, to pick a zone by when the machine is made. A control plane inherits that of the one it replaces. */
+    slot: pulumi.Output<number>;
 }
 
 export interface ProvisionedMachine {

@@ -71,7 +71,7 @@ function enrolJob(
     const settings = JSON.stringify([node.kubernetesVersion, node.kubelet, role?.settings]);
     const cni = node.cniConfig ? [{ path: "/etc/cni/net.d/10-native.conflist", content: node.cniConfig }] : [];
     return {
-        steps: ["enrol"],
+        steps: ["discard-attempt", "enrol"],
         values: {
             KUBEADM_VERB: verb,
             KUBERNETES_VERSION: node.kubernetesVersion,

@@ -22,7 +22,8 @@ export class BuiltRelease {
         const namesOf = (component: string) => names.filter((name) => name.includes(`/${component}:`));
 
         const [etcd, pause] = [layer("etcd"), layer("pause")];
-        for (const name of ["etcd", "etcdctl", "etcdutl"]) await etcd.add(`usr/local/bin/${name}`, join(programs, name));
+        for (const name of ["etcd", "etcdctl", "etcdutl"])
+            await etcd.add(`usr/local/bin/${name}`, join(programs, name));
         await pause.addBusybox();
         const archives = {
             etcd: await etcd.pack(namesOf("etcd")),

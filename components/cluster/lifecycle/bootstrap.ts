@@ -7,6 +7,7 @@ import { runJob } from "../../remote/run-job";
 import { clusterIsRunning } from "./enrolment";
 import { type ControlPlaneInputs, ENDPOINT_SECONDS, settingsOf } from "./node";
 import { restore, restoreRefusals, type RestoreSource } from "./restore";
+import { demandReachableVersion } from "./upgrade";
 
 export interface BootstrapInputs {
     /** Where the cluster starts. */
@@ -14,6 +15,7 @@ export interface BootstrapInputs {
     /** A digest of the authorities and keys. */
     identity: string;
     endpoint: string;
+    kubernetesVersion: string;
     restore?: RestoreSource;
 }
 
@@ -48,6 +50,7 @@ export const provider = defineProvider<BootstrapInputs>({
     },
     async update(olds, news) {
         if (isNewRestore(olds, news)) await restore(news.first, news.restore);
+        if (olds.kubernetesVersion !== news.kubernetesVersion) await demandReachableVersion(news.first);
     },
 });
 

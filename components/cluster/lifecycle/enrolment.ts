@@ -1,6 +1,7 @@
+import { waitFor } from "../../engine/wait";
 import { KubernetesApi } from "../../kubernetes/api";
 import { runJob } from "../../remote/run-job";
-import type { NodeInputs } from "./node";
+import type { ControlPlaneInputs, NodeInputs } from "./node";
 
 const PROBE_TIMEOUT_MS = 3000;
 
@@ -16,11 +17,15 @@ export async function enrolmentOf(
     };
 }
 
-/** Whether there is a cluster. What a failed init left of one can answer too, but nothing has joined or used that. */
-export async function clusterIsRunning(first: NodeInputs): Promise<boolean> {
-    const answers = await new KubernetesApi(first.api, PROBE_TIMEOUT_MS).get("/version").then(
-        () => true,
-        () => false,
-    );
-    return answers && !(await enrolmentOf(first)).isUnfinishedInit;
+/** Whether there is a cluster. What a failed init left of one can answer too, so that is stopped first. */
+export async function clusterIsRunning(first: ControlPlaneInputs): Promise<boolean> {
+    const answersWithin = (seconds: number): Promise<boolean> =>
+        waitFor("the API", seconds, () => new KubernetesApi(first.api, PROBE_TIMEOUT_MS).get("/version")).then(
+            () => true,
+            () => false,
+        );
+    if (!(await answersWithin(0))) return false;
+    if (!(await enrolmentOf(first)).isUnfinishedInit) return true;
+    await runJob(first, { steps: ["discard-attempt"] });
+    return answersWithin(first.controlPlane.settings.failoverSeconds);
 }

@@ -4,12 +4,13 @@ import { liveMarks } from "../../kubernetes/marks";
 import { type Node, nodePath } from "../../kubernetes/objects";
 import { join } from "./join";
 import { leave } from "./leave";
+import { dropDeadAndRetired } from "./make-room";
 import { applyMarks } from "./mark";
-import type { NodeInputs } from "./node";
+import { isControlPlane, type NodeInputs } from "./node";
 import { reboot } from "./reboot";
 import { reconfigureControlPlane, reconfigureKubelet } from "./reconfigure";
 import { inTurn } from "./turns";
-import { demandSupportedSkew, upgradeNode, upgradeRefusals } from "./upgrade";
+import { upgradeNode, upgradeRefusals } from "./upgrade";
 
 /** A machine's membership of a cluster: it joins, follows its settings, and leaves. */
 export const provider = defineProvider<NodeInputs>({
@@ -24,8 +25,8 @@ export const provider = defineProvider<NodeInputs>({
         if (differs("labels", "taints")) await applyMarks(news, olds);
         if (!differs("controlPlane", "kubernetesVersion", "kubelet") && !mustReboot) return;
         await inTurn(news, async () => {
+            if (isControlPlane(news)) await dropDeadAndRetired(news);
             if (olds.controlPlane && news.controlPlane && differs("controlPlane")) {
-                if (differs("kubernetesVersion")) await demandSupportedSkew(news);
                 await reconfigureControlPlane(news, olds.controlPlane, news.controlPlane);
             }
             if (differs("kubernetesVersion")) await upgradeNode(news);

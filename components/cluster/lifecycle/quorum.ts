@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { defineProvider } from "../../engine/provider";
 import { KubernetesApi } from "../../kubernetes/api";
 import { controlPlaneNodes, deleteControlPlane } from "../../kubernetes/control-planes";
@@ -35,13 +36,11 @@ const FAREWELL_DIAL_SECONDS = 5;
 export const provider = defineProvider<QuorumInputs>({
     untracked: ["common"],
     refusals(olds, news) {
-        const before = Object.entries(olds.seats);
-        const replaced = before.filter(
-            ([host, { machineId }]) => (news.seats[host]?.machineId ?? machineId) !== machineId,
-        );
-        if (replaced.length * 2 < before.length || (news.restore && news.restore !== olds.restore)) return [];
+        const replaced = replacedHosts(olds, news);
+        const isRestore = news.restore && news.restore !== olds.restore;
+        if (replaced.length * 2 < Object.keys(olds.seats).length || isRestore) return [];
         return [
-            `Replacing the machines of ${replaced.map(([host]) => host).join(", ")} would lose etcd's quorum. ` +
+            `Replacing the machines of ${replaced.join(", ")} would lose etcd's quorum. ` +
                 "If they are running, list them in controlPlane.retired, so that new ones join first. " +
                 "If they are lost, set controlPlane.restore to a backup.",
         ];
@@ -52,9 +51,17 @@ export const provider = defineProvider<QuorumInputs>({
         if (nodes.length > Object.keys(inputs.seats).length) await dismissOthers(inputs, []);
     },
     async update(olds, news) {
-        if (olds.revision !== news.revision) await dismissOthers(news, Object.values(olds.seats));
+        // Where the cloud names the nodes, a replaced machine leaves a member of another name behind.
+        if (olds.revision !== news.revision || replacedHosts(olds, news).length > 0)
+            await dismissOthers(news, Object.values(olds.seats));
     },
 });
+
+function replacedHosts(olds: QuorumInputs, news: QuorumInputs): string[] {
+    return Object.entries(olds.seats).flatMap(([host, { machineId }]) =>
+        (news.seats[host]?.machineId ?? machineId) === machineId ? [] : [host],
+    );
+}
 
 async function dismissOthers({ seats, common }: QuorumInputs, formerSeats: Seat[]): Promise<void> {
     const wanted = Object.values(seats);
@@ -67,11 +74,22 @@ async function dismissOthers({ seats, common }: QuorumInputs, formerSeats: Seat[
     const members = await etcd.members();
     const staying = members.filter((member) => wanted.some((seat) => seat.name === member.name));
     const leaving = members.filter((member) => !staying.includes(member));
+    const [dismissed] = Object.entries(seats).find(([, seat]) => !members.some(({ name }) => name === seat.name)) ?? [];
+    if (dismissed) {
+        throw new Error(
+            `An earlier run took ${dismissed} out of etcd. List it in controlPlane.retired, so that a new one joins.`,
+        );
+    }
     if (leaving.length > 0 && !haveQuorum(staying)) {
         throw new Error(
             `No control plane was removed: etcd on ${namesOfUnhealthy(staying)} is down, so the rest would have no quorum.`,
         );
     }
+
+    // The load balancer must have noticed a newcomer before it loses the others.
+    const hasNewcomers = wanted.some((seat) => !formerSeats.some(({ machineId }) => machineId === seat.machineId));
+    if (hasNewcomers && leaving.some((member) => member.isHealthy))
+        await sleep(common.controlPlane.settings.failoverSeconds * 1000);
 
     // The dead go first, which only strengthens the quorum.
     for (const member of leaving.toSorted((a, b) => Number(a.isHealthy) - Number(b.isHealthy))) {

@@ -22,9 +22,20 @@ export function upgradeRefusals(
     return [];
 }
 
-/** Elastic and outside nodes are not upgraded with the rest, and a kubelet may be at most three minors behind. */
-export async function demandSupportedSkew({ api, kubernetesVersion }: NodeInputs): Promise<void> {
-    const nodes = await patiently("the API", () => new KubernetesApi(api).list<Node>("/api/v1/nodes"));
+/** What only the live cluster can say against a version: an upgrade may have stopped before any node recorded it. */
+export async function demandReachableVersion({ api: access, kubernetesVersion }: NodeInputs): Promise<void> {
+    const api = new KubernetesApi(access);
+    for (const { spec } of await patiently("the API", () => staticPods(api, { component: "kube-apiserver" }))) {
+        const running = coerce(spec.containers[0]?.image.split(":").at(-1));
+        if (running && lt(kubernetesVersion, running)) {
+            throw new Error(
+                `kubernetesVersion cannot go back to ${kubernetesVersion}: an API server runs ${running} already. Finish that upgrade.`,
+            );
+        }
+    }
+
+    // Outside nodes are not upgraded with the rest, and a kubelet may be at most three minors behind.
+    const nodes = await patiently("the API", () => api.list<Node>("/api/v1/nodes"));
     const stale = nodes.filter(
         (node) => minor(kubeletVersionOf(node) ?? kubernetesVersion) < minor(kubernetesVersion) - 3,
     );

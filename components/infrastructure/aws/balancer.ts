@@ -51,7 +51,8 @@ export function createBalancer(
             healthCheck: {
                 protocol: "HTTPS",
                 path: "/readyz",
-                interval: 10,
+                interval: 5,
+                timeout: 4,
                 healthyThreshold: 2,
                 unhealthyThreshold: 2,
             },

@@ -105,10 +105,10 @@ function createNode(
     scope: Scope,
     request: contract.NodeRequest,
 ): contract.ProvisionedMachine {
-    const { role, ordinal } = request;
+    const { role, slot } = request;
     const subnets = ground.network.privateSubnetIds;
     const instance = createInstance(scope, ground.images, request, {
-        subnetId: subnets[(ordinal - 1) % subnets.length],
+        subnetId: pulumi.all([subnets, slot]).apply(([ids, index]) => ids[index % ids.length] as string),
         vpcSecurityGroupIds: [firewalls["any-node"].id, firewalls[role].id],
         iamInstanceProfile: roles[role].profile,
         diskGib: scope.spec.diskGib,

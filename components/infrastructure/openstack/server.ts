@@ -18,7 +18,7 @@ export interface ServerRequest extends MachineRequest {
     /** Where its arguments are. */
     path: string[];
     firewalls: Firewall[];
-    zone?: string;
+    zone?: pulumi.Input<string>;
     serverGroupId?: pulumi.Input<string>;
     /** An address that it may answer for besides its own. */
     sharedAddress?: pulumi.Input<string>;

@@ -62,12 +62,14 @@ export function createSite(
     }
 
     function createMachine(machine: string, request: NodeRequest, machineOpts: ChildOptions): ProvisionedMachine {
-        const { role, group, ordinal } = request;
+        const { role, group, slot } = request;
         const isControlPlane = role === "control-plane";
         const placement = {
             path: isControlPlane ? ["controlPlane"] : ["pools", group],
             firewalls: [firewalls["any-node"], firewalls[role]],
-            zone: availabilityZones[(ordinal - 1) % availabilityZones.length],
+            zone:
+                availabilityZones[0] &&
+                slot.apply((index) => availabilityZones[index % availabilityZones.length] as string),
             serverGroupId: serverGroupOf(request),
             sharedAddress: isControlPlane && endpoint.controlPlaneSetup ? endpoint.address : undefined,
         };

@@ -56,6 +56,9 @@ export const bookkeeping: Rule = (changes) => {
         !it.state.custom ||
         ["Readiness", "Protection", "Roster", "Quorum"].includes(it.kind ?? "") ||
         (it.action === "update" && ["Guard", "HostKey"].includes(it.kind ?? "")) ||
+        (it.kind === "Bootstrap" &&
+            it.differences.every(({ path }) => path[0] !== "restore") &&
+            it.action === "update") ||
         (it.action === "update" && it.type === "pulumi:providers:kubernetes" && !!childOf(it.parent ?? it, "Guard"));
     return [{ covers: changes.filter(follows) }];
 };

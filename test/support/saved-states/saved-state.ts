@@ -32,7 +32,10 @@ export async function saveState(project: Project, { ids }: Place, name: string) 
 export async function loadState(project: Project, place: Place, file: string) {
     const { ids, files, state } = JSON.parse(gunzipSync(readFileSync(join(SAVED_STATES, file))).toString());
     for (const name of STORED) project.write(name, files[name]);
-    const text = Object.keys(ids).reduce((json, key) => json.replaceAll(ids[key], place.ids[key]), JSON.stringify(state));
+    const text = Object.keys(ids).reduce(
+        (json, key) => json.replaceAll(ids[key], place.ids[key]),
+        JSON.stringify(state),
+    );
     project.write("state.json", text);
     await project.pulumi("stack", "import", "--file", "state.json");
 }

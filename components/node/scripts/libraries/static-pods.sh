@@ -5,7 +5,8 @@ COMPONENTS=(etcd kube-apiserver kube-controller-manager kube-scheduler)
 # Holds the manifests that last worked, for as long as others are on trial.
 KNOWN_GOOD=$STATE/known-good-manifests
 
-process_of() { pgrep -f "^(/[^ ]*/)?$1 --"; }
+# Someone's own pod may run the same program, but not on the host's network and with kubeadm's files.
+process_of() { pgrep --ns 1 --nslist net -f "^(/[^ ]*/)?$1 --.*=/etc/kubernetes/"; }
 has_stopped() { ! process_of "$1" >/dev/null; }
 
 is_healthy() {
@@ -65,7 +66,10 @@ differing() {
 roll_back() {
   [[ -d $KNOWN_GOOD ]] || return 0
   # shellcheck disable=SC2046
-  restart_from "$KNOWN_GOOD" $(differing "$KNOWN_GOOD") && rm -r "$KNOWN_GOOD"
+  restart_from "$KNOWN_GOOD" $(differing "$KNOWN_GOOD") && rm -r "$KNOWN_GOOD" && return
+  # However far that got, the kubelet must be left with something to start.
+  cp "$KNOWN_GOOD"/*.yaml "$MANIFESTS"
+  return 1
 }
 
 # try_manifests FOLDER COMPONENT...: restarts these from the folder, and goes back if they do not become healthy.

@@ -6,12 +6,6 @@ if [[ -e $STATE/enrolled ]]; then
   exit
 fi
 activate_kubernetes
-
-# kubeadm cannot resume, so what a failed attempt left is cleared. The node has served nobody yet.
-if [[ -e $STATE/enrolling ]]; then
-  kubeadm reset phase cleanup-node --cri-socket unix:///run/containerd/containerd.sock
-  rm -rf /var/lib/etcd/member "$STATE/restored"
-fi
 echo "$KUBEADM_VERB $SETTINGS_DIGEST" >"$STATE/enrolling"
 place /etc/kubernetes /etc/cni
 systemctl enable -q --no-reload kubelet.service
