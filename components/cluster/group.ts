@@ -44,7 +44,7 @@ export function createNodes(group: Group, slots?: pulumi.Output<Record<string, n
 
     return ordinalsOf(pool, group.spec).map((ordinal) => {
         const hostname = hostnameOf(pool, ordinal);
-        const slot = slots?.apply((all) => all[hostname] as number) ?? pulumi.output(ordinal - 1);
+        const slot = pulumi.output(slots).apply((given) => given?.[hostname] ?? ordinal - 1);
         const machine = withoutStackTraces(
             () =>
                 new Machine(

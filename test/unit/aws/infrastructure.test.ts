@@ -143,8 +143,11 @@ describe("AwsInfrastructure", function () {
             for (const name of ["one", "two"]) new NodePool(name, { cluster, ...batch });
         });
         assert.deepEqual(
-            [Object.keys(own.Deployment), Object.keys(own.Group).sort()],
-            [["lab-autoscaler"], ["lab-one", "lab-two"]],
+            [Object.keys(own.Deployment).sort(), Object.keys(own.Group).sort()],
+            [
+                ["lab-autoscaler", "lab-keeper"],
+                ["lab-one", "lab-two"],
+            ],
         );
     });
 
