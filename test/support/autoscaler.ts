@@ -1,6 +1,6 @@
 import { chmod } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hostImage, KUBERNETES_VERSIONS } from "../../components/infrastructure/local/hosts";
+import { KUBERNETES_VERSIONS } from "../../components/infrastructure/local/hosts";
 import { Layer } from "../../components/infrastructure/local/image/layer";
 import { isReady, POOL_LABEL } from "../../components/kubernetes/objects";
 import { factsFor } from "../../components/node/versions";
@@ -10,17 +10,22 @@ import type { Project } from "./project";
 /** A build of the real autoscaler, whose Go module is not served. */
 export const AUTOSCALER = process.env.CLUSTER_AUTOSCALER;
 
+const ALWAYS_HEALTHY = `#!${process.execPath}
+require("http").createServer((_, response) => response.end()).listen(8085);
+process.on("SIGTERM", () => process.exit());`;
+
 const POLL_MS = 3000;
 const [PENDING_MS, IDLE_MS] = [10_000, 30_000];
 
 /** An archive with the autoscaler's image: the real program if it is given, or else one that only looks healthy. */
 export async function autoscalerImage(project: Project) {
-    const layer = new Layer(project.path("autoscaler-image"), hostImage().root);
+    const layer = new Layer(project.path("autoscaler-image"), "/");
     const standIn = project.path("autoscaler-stand-in");
-    project.write("autoscaler-stand-in", "#!/bin/sh\ntrap exit TERM\nhttpd -f -p 8085 -h /www & wait\n");
-    await chmod(standIn, 0o755);
-    await layer.addBusybox();
-    await layer.add("www/health-check", standIn);
+    if (!AUTOSCALER) {
+        project.write("autoscaler-stand-in", ALWAYS_HEALTHY);
+        await chmod(standIn, 0o755);
+        await layer.addPrograms(process.execPath);
+    }
     await layer.add("cluster-autoscaler", AUTOSCALER ?? standIn);
     const nameFor = (version) => `registry.k8s.io/autoscaling/cluster-autoscaler:v${factsFor(version).autoscaler}`;
     return layer.pack(KUBERNETES_VERSIONS.map(nameFor), { User: "65532" } as object);
