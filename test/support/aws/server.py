@@ -18,9 +18,10 @@ from moto.core import DEFAULT_ACCOUNT_ID as ACCOUNT
 from moto.core.responses import ActionResult
 from moto.ec2.models import ec2_backends
 from moto.ec2.models.amis import Ami, AmiBackend
-from moto.ec2.models.launch_templates import LaunchTemplateBackend
+from moto.ec2.models.launch_templates import LaunchTemplateBackend, LaunchTemplateVersion
 from moto.ec2.models.security_groups import SecurityGroupRule
 from moto.ec2.responses import EC2Response
+from moto.ec2.utils import parse_user_data
 from moto.elb.models import ELBBackend
 from moto.elbv2.models import ELBv2Backend, elbv2_backends
 from moto.iam.models import iam_backends
@@ -78,6 +79,8 @@ def then_resize(protect):
 AutoScalingBackend.set_instance_protection = then_resize(AutoScalingBackend.set_instance_protection)
 ELBBackend.create_load_balancer = with_health_check(ELBBackend.create_load_balancer)
 LaunchTemplateBackend.create_launch_template = without_own_tags(LaunchTemplateBackend.create_launch_template)
+# moto cannot launch from a template's later versions, whose user-data it leaves unparsed.
+LaunchTemplateVersion.user_data = property(lambda version: parse_user_data(str(version.data["UserData"])))
 SecurityGroupRule.description = property(lambda rule: (rule.ip_range or rule.source_group).get("Description"))
 EC2Response.describe_instance_topology = lambda _: ActionResult({"Instances": []})
 AmiBackend._load_amis = lambda backend: publish_ubuntu(backend, 1)
