@@ -4,7 +4,7 @@ import { waitFor } from "../../engine/wait";
 import { KubernetesApi } from "../../kubernetes/api";
 import { initJob } from "../../node/kubeadm-jobs";
 import { runJob } from "../../remote/run-job";
-import { clusterIsRunning } from "./enrolment";
+import { clusterIsRunning, founders } from "./enrolment";
 import { type ControlPlaneInputs, ENDPOINT_SECONDS, settingsOf } from "./node";
 import { restore, restoreRefusals, type RestoreSource } from "./restore";
 import { demandReachableVersion } from "./upgrade";
@@ -45,7 +45,10 @@ export const provider = defineProvider<BootstrapInputs>({
                 "A new cluster has new keys, so it could not read a backup's Secrets. Restore in the stack that made the backup.",
             );
         }
-        if (!(await clusterIsRunning(first))) await runJob(first, initJob(settingsOf(first), first.controlPlane));
+        if (!(await clusterIsRunning(first))) {
+            const wasEnrolled = await runJob(first, initJob(settingsOf(first), first.controlPlane));
+            if (!wasEnrolled) founders.add(first.machineId);
+        }
         await waitFor("the API endpoint", ENDPOINT_SECONDS, () => new KubernetesApi(first.api).get("/readyz"));
     },
     async update(olds, news) {

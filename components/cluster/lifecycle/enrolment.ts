@@ -5,6 +5,9 @@ import type { ControlPlaneInputs, NodeInputs } from "./node";
 
 const PROBE_TIMEOUT_MS = 3000;
 
+/** The IDs of the machines on which this very run has started a cluster, and which so have nothing left to join. */
+export const founders = new Set<string>();
+
 /** How far kubeadm has got on a machine, by the machine's own record. */
 export async function enrolmentOf(
     node: NodeInputs,

@@ -4,7 +4,7 @@ import { type Node, nodePath } from "../../kubernetes/objects";
 import { rewriteJob } from "../../node/control-plane-jobs";
 import { joinJob, kubeletJob } from "../../node/kubeadm-jobs";
 import { runJob } from "../../remote/run-job";
-import { enrolmentOf } from "./enrolment";
+import { enrolmentOf, founders } from "./enrolment";
 import { makeRoom } from "./make-room";
 import { applyMarks } from "./mark";
 import { isControlPlane, type NodeInputs, patiently, settingsOf } from "./node";
@@ -18,6 +18,11 @@ const ALL_LOST =
     "If its control planes are lost, set controlPlane.restore to a backup.";
 
 export async function join(member: NodeInputs): Promise<void> {
+    if (!founders.has(member.machineId)) await enrol(member);
+    await applyMarks(member);
+}
+
+async function enrol(member: NodeInputs): Promise<void> {
     const { name, internalServer: server, controlPlane } = member;
     const api = new KubernetesApi(member.api);
     const token = await patiently(`the cluster to admit ${name}`, () =>
@@ -34,7 +39,6 @@ export async function join(member: NodeInputs): Promise<void> {
         // If this fails the token still expires, and the join's own outcome matters more.
         await revokeToken(api, token).catch(() => {});
     }
-    await applyMarks(member);
 }
 
 /** Someone may have deleted the Node, which a kubelet registers only when it starts. */

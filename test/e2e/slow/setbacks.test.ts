@@ -7,7 +7,7 @@ describe("changes to three control planes that stop halfway", function () {
     this.timeout(1_800_000);
     let project: Project;
     let kubectl: Kubectl;
-    const controlPlane: Record<string, unknown> = { count: 3, drainTimeoutSeconds: 15 };
+    const controlPlane: Record<string, unknown> = { count: 3, drainTimeoutSeconds: 60 };
     const stack = { kubernetesVersion: "1.34.3", infrastructure: { local: {} }, controlPlane };
     const planes = (...numbers: number[]) => numbers.map((number) => `control-plane-${number}`);
 

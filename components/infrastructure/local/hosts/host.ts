@@ -39,6 +39,8 @@ export interface HostRequest extends HostRef {
 
 /** SIGRTMIN+4, which asks systemd to power off. */
 const POWER_OFF = 38;
+/** All hosts share the processors, and all wait for the control planes. */
+const CONTROL_PLANE_WEIGHT = 8;
 
 /** Boots a new host, in place of any of that name. It returns once systemd runs; SSH follows. */
 export async function startHost(request: HostRequest): Promise<Host> {
@@ -90,6 +92,7 @@ async function boot(host: Host): Promise<void> {
         prepare: (pid) => plugHost(host, pid),
         // The cgroup namespace comes last: its root is the cgroup that the process is in by then.
         command: ["unshare", "--cgroup", "bash", ...script],
+        weight: backendAddresses(cidr).includes(host.address) ? CONTROL_PLANE_WEIGHT : 1,
     });
     await waitFor(`the host ${host.hostname} to boot`, 60, async () => {
         const pid = daemon.demandPid(`The host ${host.hostname}`);

@@ -23,9 +23,12 @@ export async function cgroupsNamed(name: string): Promise<string[]> {
     });
 }
 
-export async function createCgroup(cgroup: string, firstProcess: number): Promise<void> {
+/** `weight` is its share of busy processors, where an ordinary cgroup has 1. */
+export async function createCgroup(cgroup: string, firstProcess: number, weight: number): Promise<void> {
     await mkdir(cgroup);
     await (isVersion2() ? enableControllers() : inheritCpuset(cgroup));
+    const [file, ordinary] = isVersion2() ? ["cpu.weight", 100] : ["cpu.shares", 1024];
+    if (existsSync(join(cgroup, file))) await writeFile(join(cgroup, file), String(weight * ordinary));
     await writeFile(join(cgroup, "cgroup.procs"), String(firstProcess));
 }
 

@@ -25,6 +25,8 @@ export interface Launch {
     /** Runs once the namespaces exist, before the command. */
     prepare?(pid: number): Promise<void>;
     command: string[];
+    /** Its share of busy processors. @default 1 */
+    weight?: number;
 }
 
 /** A process that outlives us. It runs in `folder`, and in cgroups of its own that find all that it started. */
@@ -57,7 +59,7 @@ export class Daemon {
     }
 
     /** Starts it, in place of any earlier one. */
-    async start({ enter, prepare, command }: Launch): Promise<void> {
+    async start({ enter, prepare, command, weight = 1 }: Launch): Promise<void> {
         await this.kill();
         const log = openSync(this.#log, "w");
         const [program = "", ...args] = [...enter, "sh", "-c", GATE, "gate", ...command];
@@ -77,7 +79,7 @@ export class Daemon {
             });
             const cgroups = await cgroupsNamed(`pulumi-kubeadm-${sha256(this.folder).slice(0, 16)}`);
             await writeRecord(this.#record, { pid, cgroups } satisfies DaemonRecord);
-            await allFinished(cgroups.map((cgroup) => createCgroup(cgroup, pid)));
+            await allFinished(cgroups.map((cgroup) => createCgroup(cgroup, pid, weight)));
             await prepare?.(pid);
             await new Promise((resolve) => gate.write("\n", resolve));
         } finally {
