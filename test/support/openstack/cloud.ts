@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Session } from "../../../components/infrastructure/openstack/api/session";
+import { logIn } from "../../../components/infrastructure/openstack/api/log-in";
+import type { Session } from "../../../components/infrastructure/openstack/api/session";
 
 /** Where the services listen: an address of the test's own network namespace. */
 export const CLOUD_ADDRESS = "192.0.2.10";
@@ -129,6 +130,6 @@ export class Cloud {
 
     private logIn(username: string, password: string, project: object) {
         const caCert = readFileSync(this.caFile, "utf8");
-        return Session.open({ authUrl: AUTH_URL, caCert, username, password, userDomainId: "default", ...project });
+        return logIn({ authUrl: AUTH_URL, caCert, username, password, userDomainId: "default", ...project });
     }
 }

@@ -1,9 +1,7 @@
-import { type Dispatcher, EnvHttpProxyAgent, request } from "undici";
-import { ApiError } from "../../../kubernetes/api";
+import { ignoreStatus } from "../../../kubernetes/api";
 import { essentialsOf } from "./credentials";
 import type { Operator } from "./operator";
-
-const REQUEST_TIMEOUT_MS = 60_000;
+import { type Call, send, type Transport } from "./transport";
 
 /** Each service's types in the catalog, and the version to put after its URL. */
 const SERVICES = {
@@ -34,22 +32,20 @@ interface Token {
     catalog: { type: string; endpoints: Endpoint[] }[];
 }
 
-/** The few calls for which the OpenStack plugin has nothing: checks ahead of time, and the cluster's credential. */
+/** The few calls for which the OpenStack plugin has nothing, and all those of the scaler. It renews its own token. */
 export class Session {
+    key!: string;
+    token!: Token;
+
     private constructor(
         private readonly login: Operator,
-        private readonly dispatcher: Dispatcher,
-        readonly key: string,
-        readonly token: Token,
+        private readonly transport: Transport,
     ) {}
 
-    static async open(operator: Operator): Promise<Session> {
-        const login = { ...essentialsOf(operator), interface: operator.interface };
-        const tls = { ca: login.caCert, rejectUnauthorized: !login.insecure };
-        const dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls });
-        const url = `${login.authUrl}/auth/tokens`;
-        const { headers, content } = await send(dispatcher, "POST", url, {}, { auth: authOf(login) });
-        return new Session(login, dispatcher, String(headers["x-subject-token"]), (content as { token: Token }).token);
+    static async open(operator: Operator, transport: Transport): Promise<Session> {
+        const session = new Session({ ...essentialsOf(operator), interface: operator.interface }, transport);
+        await session.renew();
+        return session;
     }
 
     /** Also where the login names none. */
@@ -61,10 +57,16 @@ export class Session {
         return this.urlOf(service) !== undefined;
     }
 
-    async call<T>(method: Dispatcher.HttpMethod, service: Service, path: string, body?: object): Promise<T> {
+    async call<T>(method: Call["method"], service: Service, path: string, body?: object, headers = {}): Promise<T> {
         const url = this.urlOf(service);
         if (!url) throw new Error(`The catalog has no ${service} in the region ${this.login.regionName ?? "given"}`);
-        return (await send(this.dispatcher, method, url + path, { "x-auth-token": this.key }, body)).content as T;
+        const attempt = (): ReturnType<typeof send> =>
+            send(this.transport, { method, url: url + path, body, headers: { ...headers, "x-auth-token": this.key } });
+        const { content } = await attempt().catch((error: unknown) => {
+            ignoreStatus(401)(error);
+            return this.renew().then(attempt);
+        });
+        return content as T;
     }
 
     get<T>(service: Service, path: string): Promise<T> {
@@ -83,6 +85,13 @@ export class Session {
             if (!next || new URL(next.href).search === search) return items;
             search = new URL(next.href).search;
         }
+    }
+
+    private async renew(): Promise<void> {
+        const [url, body] = [`${this.login.authUrl}/auth/tokens`, { auth: authOf(this.login) }];
+        const { headers, content } = await send(this.transport, { method: "POST", url, body, isRepeatable: true });
+        this.key = String(headers["x-subject-token"]);
+        this.token = (content as { token: Token }).token;
     }
 
     private urlOf(service: Service): string | undefined {
@@ -113,29 +122,4 @@ function authOf(login: Operator): object {
         identity: { methods: ["password"], password: { user: { ...user, password: login.password } } },
         scope: { project: named(login.projectId, login.projectName, login.projectDomainId, login.projectDomainName) },
     };
-}
-
-async function send(
-    dispatcher: Dispatcher,
-    method: Dispatcher.HttpMethod,
-    url: string,
-    headers: Record<string, string>,
-    body?: object,
-): Promise<{ headers: Dispatcher.ResponseData["headers"]; content: unknown }> {
-    const response = await request(url, {
-        dispatcher,
-        method,
-        headers: { ...headers, accept: "application/json", ...(body && { "content-type": "application/json" }) },
-        body: JSON.stringify(body),
-        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-    }).catch((error: Error) => {
-        const hint = /certificate/.test(error.message) ? "; set OS_CACERT, or cacert in clouds.yaml" : "";
-        throw new Error(`${new URL(url).origin} does not answer (${error.message})${hint}`);
-    });
-    const text = await response.body.text();
-    if (response.statusCode < 300) return { headers: response.headers, content: text && JSON.parse(text) };
-    throw new ApiError(
-        response.statusCode,
-        `${method} ${url} gave ${response.statusCode}: ${text.trim().slice(0, 300)}`,
-    );
 }

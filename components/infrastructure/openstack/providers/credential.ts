@@ -1,8 +1,8 @@
 import { defineProvider } from "../../../engine/provider";
 import { ApiError, ignoreStatus } from "../../../kubernetes/api";
 import type { Credentials } from "../api/credentials";
+import { logIn } from "../api/log-in";
 import { findOperator, type Selection } from "../api/operator";
-import { Session } from "../api/session";
 
 /** What a cluster's controllers never need, even where the operator has it. */
 const PRIVILEGED_ROLES = ["admin", "manager"];
@@ -30,7 +30,7 @@ const collectionOf = (user: { id: string }): string => `/users/${user.id}/applic
 export const provider = defineProvider<CredentialInputs, CredentialOutputs>({
     replaceOn: ["name"],
     async create({ name, selection }) {
-        const session = await Session.open(findOperator(selection));
+        const session = await logIn(findOperator(selection));
         const owner = { id: session.token.user.id, name: session.token.user.name };
         const path = collectionOf(owner);
         const roles = session.token.roles
@@ -56,7 +56,7 @@ export const provider = defineProvider<CredentialInputs, CredentialOutputs>({
     },
     async read({ keystone, credentialId, secret }) {
         try {
-            await Session.open({
+            await logIn({
                 ...keystone,
                 applicationCredentialId: credentialId,
                 applicationCredentialSecret: secret,
@@ -68,7 +68,7 @@ export const provider = defineProvider<CredentialInputs, CredentialOutputs>({
         }
     },
     async delete({ name, selection, credentialId, owner }) {
-        const session = await Session.open(findOperator(selection));
+        const session = await logIn(findOperator(selection));
         try {
             await session.call("DELETE", "keystone", `${collectionOf(owner)}/${credentialId}`).catch(ignoreStatus(404));
         } catch (error) {

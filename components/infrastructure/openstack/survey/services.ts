@@ -1,7 +1,8 @@
 import { ignoreStatus } from "../../../kubernetes/api";
 import type { Problem } from "../../../schema/problems";
 import type { Credentials } from "../api/credentials";
-import { Session } from "../api/session";
+import { logIn } from "../api/log-in";
+import type { Session } from "../api/session";
 import type { OpenStackSpec } from "../schema";
 
 /** What a cluster would ask of this cloud in vain. `credentials` are those that the user gave it. */
@@ -32,7 +33,7 @@ export async function clusterProblems(
 
     if (credentials) {
         // They may name a URL that only the nodes reach, so only a refusal counts.
-        const found = await Session.open(credentials).catch((error: Error & { status?: number }) => {
+        const found = await logIn(credentials).catch((error: Error & { status?: number }) => {
             if (error.status) add("credentials", `Keystone refuses them: ${error.message}`);
         });
         if (found && found.token.project.id !== session.token.project.id) {

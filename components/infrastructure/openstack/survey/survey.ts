@@ -5,8 +5,9 @@ import { RunError } from "@pulumi/pulumi/errors";
 import type { DeepInput } from "../../../engine/dynamic-resource";
 import { InvalidArgumentsError, type Problem } from "../../../schema/problems";
 import { type Credentials, keystoneUrl } from "../api/credentials";
+import { logIn } from "../api/log-in";
 import { findOperator, type Selection } from "../api/operator";
-import { Session } from "../api/session";
+import type { Session } from "../api/session";
 import type { OpenStackSpec } from "../schema";
 import { findNetworks, type Networks } from "./find";
 import { type Claims, type Counted, quotaProblems } from "./quota";
@@ -79,7 +80,7 @@ export class Survey {
 
     private async open(): Promise<{ session: Session; facts: Facts; problems: Problem[] }> {
         const operator = findOperator(this.selection);
-        const session = await Session.open(operator);
+        const session = await logIn(operator);
         const [{ problems, ...networks }, scope] = await Promise.all([
             findNetworks(session, this.spec),
             getAuthScope({ name: "scope" }, { parent: this.parent }),
