@@ -1,3 +1,4 @@
+import type { core, rbac } from "@pulumi/kubernetes/types/input";
 import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { input } from "../../schema/input";
@@ -13,6 +14,16 @@ export interface Backend {
     /** Variables that are kept in a Secret. */
     secretEnv?: Record<string, pulumi.Input<string>>;
     accountAnnotations?: Record<string, pulumi.Input<string>>;
+    sidecar?: Sidecar;
+}
+
+/** A program in the autoscaler's pod, for a cloud that the autoscaler does not know. They share a ServiceAccount. */
+export interface Sidecar {
+    container: core.v1.Container;
+    volumes: core.v1.Volume[];
+    /** For the autoscaler's own container. */
+    mounts: core.v1.VolumeMount[];
+    rules: Record<"cluster" | "namespace", rbac.v1.PolicyRule[]>;
 }
 
 const text = input(z.string().min(1, "must not be empty"));

@@ -32,6 +32,9 @@ export function deploymentSpec(spec: AutoscalerSpec, backend: Backend): k8s.type
         "startup-taint": spec.startupTaints,
         ...spec.args,
     };
+    const { config, sidecar } = backend;
+    const mounts = [...(config ? [CONFIG_MOUNT] : []), ...(sidecar?.mounts ?? [])];
+    const volumes = [...(config ? [CONFIG_VOLUME] : []), ...(sidecar?.volumes ?? [])];
     const container = {
         name: "cluster-autoscaler",
         image: imageOf(spec),
@@ -39,7 +42,7 @@ export function deploymentSpec(spec: AutoscalerSpec, backend: Backend): k8s.type
         args: containerArgs(flags),
         env: containerEnv({ ...backend.env, ...spec.env }),
         envFrom: backend.secretEnv && [{ secretRef: { name } }],
-        volumeMounts: backend.config ? [CONFIG_MOUNT] : undefined,
+        volumeMounts: mounts.length > 0 ? mounts : undefined,
         resources: { requests: { cpu: "100m", memory: "300Mi" } },
         livenessProbe: {
             httpGet: { path: "/health-check", port: HEALTH_PORT },
@@ -75,8 +78,8 @@ export function deploymentSpec(spec: AutoscalerSpec, backend: Backend): k8s.type
                 hostNetwork: hostNetwork || undefined,
                 nodeSelector,
                 tolerations,
-                containers: [container],
-                volumes: backend.config ? [CONFIG_VOLUME] : undefined,
+                containers: sidecar ? [container, sidecar.container] : [container],
+                volumes: volumes.length > 0 ? volumes : undefined,
             },
         },
     };

@@ -47,7 +47,8 @@ export const autoscalerSchema = z
         error: `must be given if, and only if, expanders has "priority"`,
     });
 
-export type AutoscalerSpec = z.output<typeof autoscalerSchema>;
+/** All but its way to the cloud. */
+export type AutoscalerSpec = Omit<z.output<typeof autoscalerSchema>, "aws">;
 
 export function imageOf({ image, kubernetesVersion }: AutoscalerSpec): pulumi.Input<string> {
     return image ?? `registry.k8s.io/autoscaling/cluster-autoscaler:v${factsFor(kubernetesVersion).autoscaler}`;

@@ -13,6 +13,7 @@ export const SSH: Traffic = { protocol: "tcp", ports: [22, 22] };
 
 /** A security group. It lets everything out, and in only what `allow` names. */
 export class Firewall {
+    readonly group: SecGroup;
     readonly id: pulumi.Output<string>;
     readonly #rules = new Map<string, pulumi.Resource>();
 
@@ -22,7 +23,8 @@ export class Firewall {
         private readonly opts: ChildOptions,
     ) {
         const args = { name: ground.survey.claim("security_group", name), description: "Managed by Pulumi" };
-        this.id = new SecGroup(name, args, ground.options(opts)).id;
+        this.group = new SecGroup(name, args, ground.options(opts));
+        this.id = this.group.id;
     }
 
     get rules(): pulumi.Resource[] {

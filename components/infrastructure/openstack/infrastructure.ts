@@ -9,6 +9,9 @@ import { type OpenStackInfrastructureArgs, openStackSchema } from "./schema";
 import { createServer } from "./server";
 import { type Bastion, createSite } from "./site";
 
+/** Nova takes 65,535 bytes of base64. */
+const MAX_USER_DATA_BYTES = 49_149;
+
 /** Servers in an OpenStack project, on one subnet. It logs in as `clouds.yaml` or the `OS_*` variables say. */
 export class OpenStackInfrastructure
     extends InfrastructureComponent<typeof openStackSchema>
@@ -38,11 +41,26 @@ export class OpenStackInfrastructure
     }
 
     get traits(): contract.InfrastructureTraits {
-        return { nodeCidrs: { nodeCidr: this.spec.nodeCidr }, defaultCni: "cilium" };
+        return {
+            nodeCidrs: { nodeCidr: this.spec.nodeCidr },
+            defaultCni: "cilium",
+            hasElasticGroups: true,
+            maxUserDataBytes: MAX_USER_DATA_BYTES,
+        };
     }
 
     checkCluster({ groups }: contract.ClusterPlan): Problem[] {
-        return groups.flatMap((group) => this.#machineProblems(group, group.path));
+        return groups.flatMap((group) => [
+            ...this.#machineProblems(group, group.path),
+            ...(group.autoscale?.spot
+                ? [
+                      {
+                          path: [...group.path, "autoscale", "spot"],
+                          message: "is not possible on OpenStack, which has no spot market; remove it",
+                      },
+                  ]
+                : []),
+        ]);
     }
 
     createSite(

@@ -3,6 +3,7 @@ import { DynamicResource } from "../../engine/dynamic-resource";
 import type { Machine } from "../../machine/machine";
 import type { ChildOptions, ClusterPlan, ClusterSite, NodeRequest, ProvisionedMachine } from "../infrastructure";
 import { planAddons } from "./addons/plan";
+import { createElasticSite, createSweeper } from "./elastic/site";
 import { API_PORT } from "./endpoint/endpoint";
 import { createOctaviaEndpoint } from "./endpoint/octavia";
 import { createVirtualIp } from "./endpoint/virtual-ip";
@@ -35,7 +36,7 @@ export function createSite(
     };
     const pins = new DynamicResource<PinsInputs>("OpenstackPins", plan.name, { settings }, { parent, dependsOn });
     // Nothing boots before it is clear that the cluster gets its credential.
-    const { prerequisites, ...addons } = planAddons(plan, id, ground, { parent, dependsOn: [pins] });
+    const { prerequisites, credentials, ...addons } = planAddons(plan, id, ground, { parent, dependsOn: [pins] });
     const opts = { parent, dependsOn: [pins, ...prerequisites] };
 
     const firewalls = createFirewalls(plan, ground, opts);
@@ -52,7 +53,11 @@ export function createSite(
     const host = api.private ? endpoint.address : ground.createFloatingIp(name, endpoint.portId, opts).address;
 
     const serverGroups = new Map<string, pulumi.Output<string>>();
-    function serverGroupOf({ role, group, ordinal }: NodeRequest): pulumi.Output<string> | undefined {
+    function serverGroupOf({
+        role,
+        group,
+        ordinal,
+    }: Pick<NodeRequest, "role" | "group" | "ordinal">): pulumi.Output<string> | undefined {
         const policy = role === "control-plane" ? antiAffinity.controlPlane : antiAffinity.pools;
         if (policy === "none") return undefined;
         const shard = role === "control-plane" ? 1 : Math.ceil(ordinal / SERVER_GROUP_SIZE);
@@ -60,6 +65,21 @@ export function createSite(
         if (!serverGroups.has(key)) serverGroups.set(key, createServerGroup(key, policy === "hard", ground, opts).id);
         return serverGroups.get(key);
     }
+
+    function serverGroupsOf(group: string, size: number): pulumi.Output<string>[] {
+        const firsts = Array.from({ length: Math.ceil(size / SERVER_GROUP_SIZE) }, (_, i) => i * SERVER_GROUP_SIZE + 1);
+        return firsts.flatMap((ordinal) => serverGroupOf({ role: "worker", group, ordinal }) ?? []);
+    }
+
+    const premises = {
+        plan,
+        ground,
+        owner: { name: plan.name, id },
+        firewalls: [firewalls["any-node"], firewalls.worker],
+        credentials,
+        serverGroupsOf,
+    };
+    const sweeper = createSweeper(premises, parent);
 
     function createMachine(machine: string, request: NodeRequest, machineOpts: ChildOptions): ProvisionedMachine {
         const { role, group, slot } = request;
@@ -73,7 +93,13 @@ export function createSite(
             serverGroupId: serverGroupOf(request),
             sharedAddress: isControlPlane && endpoint.controlPlaneSetup ? endpoint.address : undefined,
         };
-        const { id: serverId, address } = createServer(machine, { ...request, ...placement }, ground, machineOpts);
+        const after = { ...machineOpts, dependsOn: [...(machineOpts.dependsOn ?? []), sweeper] };
+        const { id: serverId, address } = createServer(
+            machine,
+            { ...request, ...placement },
+            ground,
+            isControlPlane ? after : machineOpts,
+        );
         // Workers join after the control planes, so they need not list every rule again in their state.
         const forCluster = isControlPlane
             ? [
@@ -96,6 +122,7 @@ export function createSite(
         hasCloudController: cloudController.enabled,
         mtu: ground.mtu,
         createMachine,
+        createElasticSite: () => createElasticSite(premises),
         ...addons,
     };
 }

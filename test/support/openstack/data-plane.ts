@@ -1,6 +1,7 @@
 import { connect, createServer, type Server } from "node:net";
 import { pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
 import { cniConfig } from "../../../components/infrastructure/local/cni";
 import * as hosts from "../../../components/infrastructure/local/hosts";
 import { liveNetwork } from "../../../components/infrastructure/local/hosts/records";
@@ -13,6 +14,7 @@ const POLL_MS = 2000;
 const FORWARDED_PORTS = [22, 6443];
 
 export interface DataPlaneOptions {
+    /** Container images for the control planes. */
     imageArchives?: string[];
     /** Runs on each new host. */
     onBoot?(host: hosts.Host): Promise<unknown>;
@@ -49,8 +51,13 @@ export class DataPlane {
     async stop() {
         this.#stopped = true;
         await this.#running;
-        for (const server of [...this.#forwarders.values()].flat()) server.close();
+        this.closeFloatingIps();
         await hosts.removeNetwork(this.network);
+    }
+
+    /** Leaves the API to those who are on the nodes' network. */
+    closeFloatingIps() {
+        for (const server of [...this.#forwarders.values()].flat()) server.close();
     }
 
     host(hostname: string) {
@@ -85,15 +92,18 @@ export class DataPlane {
         // Only an admin sees user-data, and only from this microversion on.
         const headers = { "x-auth-token": admin.key, "x-openstack-nova-api-version": "2.3" };
         const { server } = await (await fetch(`http://${CLOUD_ADDRESS}:8774/v2.1/servers/${id}`, { headers })).json();
+        const userData = Buffer.from(server["OS-EXT-SRV-ATTR:user_data"] ?? "", "base64");
+        if (userData.length === 0) return;
         const [port] = await admin.list<{ fixed_ips }>("neutron", "/ports", { device_id: id });
         const host = await hosts.startHost({
             network: this.network,
             name: id,
             hostname: name,
-            userData: Buffer.from(server["OS-EXT-SRV-ATTR:user_data"], "base64").toString(),
+            // cloud-init would unpack it just the same, but a host's request holds text.
+            userData: (userData[0] === 0x1f ? gunzipSync(userData) : userData).toString(),
             address: port.fixed_ips[0].ip_address,
             podCidr: "10.244.0.0/16",
-            imageArchives,
+            imageArchives: name.includes("control-plane") ? imageArchives : [],
         });
         this.hosts.set(id, host);
         const write = 'mkdir -p /etc/cni/net.d && echo "$0" >/etc/cni/net.d/50-test.conflist';

@@ -9,7 +9,7 @@ import { OpenStackCloudController } from "./cloud-controller";
 import type { CloudControllerSpec, credentialsSchema } from "./schema";
 
 type Addons = Pick<ClusterSite, "createNodeAddons" | "createAddons" | "teardown">;
-type ClusterCredentials = z.input<typeof credentialsSchema>;
+export type ClusterCredentials = z.input<typeof credentialsSchema>;
 
 /** The add-ons that an infrastructure brings, set to its network, and what they need before the cluster exists. */
 export function planAddons(
@@ -17,7 +17,7 @@ export function planAddons(
     id: pulumi.Output<string>,
     ground: Ground,
     opts: ChildOptions,
-): Addons & { prerequisites: pulumi.Resource[] } {
+): Addons & { prerequisites: pulumi.Resource[]; credentials(): ClusterCredentials } {
     const { enabled: hasController, ...controller } = ground.spec.cloudController;
     const { enabled: hasStorage, deleteVolumesOnDestroy, ...storage } = ground.spec.storage;
     // The controller finds load balancers by name, so two clusters of one name would take over each other's.
@@ -25,20 +25,28 @@ export function planAddons(
 
     const { authUrl, regionName, caCert, insecure } = ground.survey.facts.cloud;
     const given = ground.spec.credentials && { regionName, caCert, insecure, ...ground.spec.credentials };
-    const made =
-        !given && (hasController || hasStorage) ? createCredential(plan.name, clusterName, ground, opts) : undefined;
-    const credentials: ClusterCredentials = given ?? {
-        ...{ authUrl: authUrl as pulumi.Output<string>, regionName, caCert, insecure },
-        applicationCredentialId: made?.output("credentialId"),
-        applicationCredentialSecret: made?.output("secret"),
-    };
+    let made: DynamicResource<CredentialInputs, CredentialOutputs> | undefined;
+    function credentials(): ClusterCredentials {
+        if (given) return given;
+        made ??= createCredential(plan.name, clusterName, ground, opts);
+        return {
+            ...{ authUrl: authUrl as pulumi.Output<string>, regionName, caCert, insecure },
+            applicationCredentialId: made.output("credentialId"),
+            applicationCredentialSecret: made.output("secret"),
+        };
+    }
     ground.survey.addCluster(given);
 
-    const common = { kubernetesVersion: plan.kubernetesVersion, clusterName, credentials };
+    const common = {
+        kubernetesVersion: plan.kubernetesVersion,
+        clusterName,
+        credentials: hasController || hasStorage ? credentials() : {},
+    };
     const controllerArgs = { ...common, ...controller, loadBalancer: loadBalancerOf(ground) };
     // Without a pod network, the driver's pods cannot start during this run.
     const storageArgs = { ...common, ...storage, metadata: controller.metadata, wait: plan.cni !== "none" };
     return {
+        credentials,
         prerequisites: made ? [made] : [],
         teardown: { volumeDriver: CINDER_DRIVER, deleteVolumes: deleteVolumesOnDestroy },
         ...(hasController && {

@@ -42,7 +42,7 @@ export const provider = defineProvider<CredentialInputs, CredentialOutputs>({
             for (const left of await session.list("keystone", path)) {
                 if (left.name === name) await session.call("DELETE", "keystone", `${path}/${left.id}`);
             }
-            const wanted = { name, description: "A Kubernetes cluster's cloud controller and storage driver", roles };
+            const wanted = { name, description: "A Kubernetes cluster's controllers", roles };
             const { application_credential: made } = await session.call<{
                 application_credential: { id: string; secret: string };
             }>("POST", "keystone", path, { application_credential: wanted });

@@ -36,7 +36,10 @@ export function ofServer(server: Server, isEnding: boolean): Instance {
     const id = providerIdOf(server.id);
     if (isEnding) return { id, status: { instanceState: "deleting" } };
     const errorInfo = errorInfoOf(bootFailureOf(server));
-    return { id, status: { instanceState: errorInfo || server.status === "BUILD" ? "creating" : "running", errorInfo } };
+    return {
+        id,
+        status: { instanceState: errorInfo || server.status === "BUILD" ? "creating" : "running", errorInfo },
+    };
 }
 
 /** A server that breaks later has a Node with pods, which must be drained first. */

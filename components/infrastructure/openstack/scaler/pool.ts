@@ -50,7 +50,9 @@ export class Pool {
     /** Gives up servers that have not been made yet. */
     cancel(count: number): void {
         if (count < 1 || count > this.orders.size) {
-            throw new Error(`${this.settings.name} cannot give up ${count} of the ${this.orders.size} still to be made`);
+            throw new Error(
+                `${this.settings.name} cannot give up ${count} of the ${this.orders.size} still to be made`,
+            );
         }
         for (const order of [...this.orders].slice(-count)) this.orders.delete(order);
     }

@@ -9,9 +9,9 @@ import { logIn } from "../api/log-in";
 import { findOperator, type Selection } from "../api/operator";
 import type { Session } from "../api/session";
 import type { OpenStackSpec } from "../schema";
-import { findNetworks, type Networks } from "./find";
+import { findNetworks, type Flavor, type Networks } from "./find";
 import { type Claims, type Counted, quotaProblems } from "./quota";
-import { type ServerIds, surveyServers, type WantedServer } from "./servers";
+import { poolKey, type ServerIds, surveyServers, type WantedPool, type WantedServer } from "./servers";
 import { clusterProblems } from "./services";
 
 export interface Facts extends Networks {
@@ -23,6 +23,7 @@ export interface Facts extends Networks {
 /** What the program asks for in one go. */
 interface Order {
     servers: DeepInput<WantedServer>[];
+    pools: DeepInput<WantedPool>[];
     claims: Claims;
     cluster?: { credentials?: DeepInput<Credentials> };
 }
@@ -66,9 +67,15 @@ export class Survey {
         return ids.apply((all) => all[server.name] as ServerIds);
     }
 
+    addPool(pool: DeepInput<WantedPool> & Pick<WantedPool, "cluster" | "name">): pulumi.Output<ServerIds> {
+        const { order, ids } = this.pending();
+        order.pools.push(pool);
+        return ids.apply((all) => all[poolKey(pool)] as ServerIds);
+    }
+
     private pending(): { order: Order; ids: pulumi.Output<Record<string, ServerIds>> } {
         if (this.#pending) return this.#pending;
-        const order: Order = { servers: [], claims: {} };
+        const order: Order = { servers: [], pools: [], claims: {} };
         const closed = programsEnd().then(() => {
             this.#pending = undefined;
             return order;
@@ -96,17 +103,29 @@ export class Survey {
         return { session, problems, facts: { ...networks, projectId, cloud } };
     }
 
-    private async check({ servers, claims, cluster }: pulumi.Unwrap<Order>): Promise<Record<string, ServerIds>> {
+    private async check({ servers, pools, claims, cluster }: pulumi.Unwrap<Order>): Promise<Record<string, ServerIds>> {
         const { spec } = this;
         const { session, problems: known } = await this.#opened;
         const [findings, ofCluster] = await Promise.all([
-            surveyServers(session, spec, servers as WantedServer[]),
+            surveyServers(session, spec, servers as WantedServer[], pools as WantedPool[]),
             cluster ? clusterProblems(session, spec, cluster.credentials) : [],
         ]);
-        const ofQuota = await quotaProblems(session, claims, findings.newFlavors, spec.rootVolume?.sizeGb);
+        const quotaWith = (elastic: Flavor[]): Promise<Problem[]> => {
+            const port = [...(claims.port ?? []), ...elastic.map((_, index) => `of elastic server ${index}`)];
+            return quotaProblems(
+                session,
+                { ...claims, port },
+                [...findings.newFlavors, ...elastic],
+                spec.rootVolume?.sizeGb,
+            );
+        };
+        const ofQuota = await quotaWith(findings.toMin);
         const all = [...known, ...ofCluster, ...findings.problems, ...ofQuota];
         const problems = [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
         if (problems.length > 0) throw new InvalidArgumentsError(this.subject, problems);
+        for (const { path, message } of findings.toMax.length > 0 ? await quotaWith(findings.toMax) : []) {
+            findings.warnings.push(`The elastic pools cannot all reach their max. ${path.join(".")}: ${message}`);
+        }
         for (const warning of new Set(findings.warnings)) void pulumi.log.warn(warning);
         return findings.ids;
     }

@@ -1,0 +1,170 @@
+import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { waitFor } from "../../../components/engine/wait";
+import { ETCD_VERSION, runOnHost } from "../../../components/infrastructure/local/hosts";
+import { type Kubectl, webServer } from "../kubectl";
+import { nodeImage } from "../node-image";
+import { Project } from "../project";
+import * as autoscaler from "./autoscaler";
+import { Cloud, type Tenant } from "./cloud";
+import { DataPlane } from "./data-plane";
+import { Gateway } from "./gateway";
+import type { ScalerClient } from "./scaler-client";
+
+const VERSION = "1.34.3";
+const SECONDS = 480;
+export const POOL = "pulumi-kubeadm/pool";
+export const ACCOUNT = "system:serviceaccount:kube-system:cluster-autoscaler";
+
+/** Polls slowly, since each look costs the services time. */
+export function eventually<T>(what: string, check: () => Promise<T>) {
+    return waitFor(what, SECONDS, () =>
+        check().catch((error) => new Promise<never>((_, reject) => setTimeout(reject, 2500, error))),
+    );
+}
+
+/** The smallest cluster whose pools can scale, and the ways to look at it. Its scaler calls through a `Gateway`. */
+export class ElasticCluster {
+    cloud: Cloud;
+    tenant: Tenant;
+    project: Project;
+    plane: DataPlane;
+    gateway: Gateway;
+    kubectl: Kubectl;
+    scaler: ScalerClient;
+    standIn?: autoscaler.StandInAutoscaler;
+    stack;
+
+    async start(pools: object) {
+        [this.cloud, this.project] = await Promise.all([Cloud.start(), Project.create()]);
+        const { cloud, project } = this;
+        this.tenant = await cloud.addTenant();
+        Object.assign(project.env, this.tenant.env);
+        this.stack = { ...stackOf(project), pools };
+        this.gateway = await new Gateway().start();
+        this.plane = await new DataPlane(cloud, this.tenant, {
+            imageArchives: [await nodeImage(project), await autoscaler.autoscalerImage(project, VERSION)],
+            onBoot: async (host) => host.hostname.includes("control-plane") && this.gateway.divert(host),
+        }).start();
+    }
+
+    async stop() {
+        this.standIn?.stop();
+        this.gateway?.stop();
+        await this.plane?.stop();
+        await this.cloud?.stop();
+        rmSync(this.project.folder, { recursive: true });
+    }
+
+    async up() {
+        this.project.writeStack(this.stack);
+        const changes = await this.project.up();
+        this.kubectl ??= await this.project.kubectl();
+        const scaler = await autoscaler.connectToScaler(this.project, this.kubectl, this.plane.host("control-plane-1"));
+        this.scaler ??= scaler;
+        if (!autoscaler.REAL_AUTOSCALER && !this.standIn) {
+            void (this.standIn = new autoscaler.StandInAutoscaler(this.kubectl, this.scaler)).run();
+        }
+        return changes;
+    }
+
+    async servers(pool: string) {
+        const all = await this.tenant.api.list<{ id; name; status; metadata; image }>("nova", "/servers/detail");
+        return all.filter(({ metadata, name, status }) => {
+            return metadata["pulumi-kubeadm:port"] && name.startsWith(`test-${pool}-`) && status !== "DELETED";
+        });
+    }
+
+    async ports(pool: string) {
+        const all = await this.tenant.api.list<{ name; security_groups }>("neutron", "/ports");
+        return all.filter(({ name }) => name.startsWith(`test-${pool}-`));
+    }
+
+    async nodes(pool: string) {
+        return (await this.kubectl.get("nodes", `-l${POOL}=${pool}`)).items;
+    }
+
+    /** Waits until the pool has so many Ready nodes, each with a server and a port, and nothing else. */
+    settle(pool: string, size: number) {
+        return eventually(`${pool} to have ${size} nodes`, async () => {
+            const nodes = await this.nodes(pool);
+            assert.deepEqual(nodes.map(autoscaler.isReady), Array(size).fill(true));
+            const ids = (await this.servers(pool)).map(({ id }) => `openstack:///${id}`);
+            assert.deepEqual(ids.sort(), nodes.map(({ spec }) => spec.providerID).sort());
+            assert.equal((await this.ports(pool)).length, size);
+            assert.equal((await this.scaler.call("NodeGroupNodes", { id: pool })).instances.length, size);
+            return nodes;
+        });
+    }
+
+    /** Has so many pods of `job` want a node of the pool each. */
+    demand(pool: string, replicas: number) {
+        const labels = { app: `job-${pool}` };
+        const spec = webServer("job", {
+            nodeSelector: { [POOL]: pool },
+            tolerations: [{ key: "batch", operator: "Exists" }],
+        });
+        Object.assign(spec.containers[0], { ports: [{ containerPort: 8080, hostPort: 8080 }] });
+        return this.kubectl.apply({
+            apiVersion: "apps/v1",
+            kind: "Deployment",
+            metadata: { name: labels.app },
+            spec: { replicas, selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
+        });
+    }
+
+    /** Returns once its successor answers. */
+    async killScaler() {
+        const statusOf = async () =>
+            (await autoscaler.autoscalerPod(this.kubectl)).status.containerStatuses.find(
+                ({ name }) => name === "nova-scaler",
+            );
+        const { containerID, restartCount } = await statusOf();
+        const kill = ["ctr", "-n", "k8s.io", "tasks", "kill", "-s", "SIGKILL", containerID.split("//")[1]];
+        await runOnHost(this.plane.host("control-plane-1"), kill);
+        await eventually("a new scaler", async () => {
+            assert.ok((await statusOf()).restartCount > restartCount);
+            await this.scaler.call("Refresh");
+        });
+    }
+
+    log(container: "nova-scaler" | "cluster-autoscaler", ...args: string[]) {
+        return this.kubectl.run("-nkube-system", "logs", "deployment/cluster-autoscaler", "-c", container, ...args);
+    }
+}
+
+/** With a pod network, `pulumi up` waits for each pool's `min`. The data plane brings one, so the chart is empty. */
+function stackOf(project: Project) {
+    project.write("flannel/Chart.yaml", "apiVersion: v2\nname: flannel\nversion: 0.0.0\n");
+    const rules = [{ level: "Metadata", users: [ACCOUNT] }];
+    return {
+        kubernetesVersion: VERSION,
+        infrastructure: {
+            openstack: {
+                externalNetwork: "public",
+                image: "ubuntu",
+                allowedCidrs: ["203.0.113.0/24"],
+                availabilityZones: ["nova"],
+                bastion: { enabled: false },
+                cloudController: { enabled: false },
+                storage: { enabled: false },
+            },
+        },
+        network: { cni: "flannel", helm: { chart: "./flannel" } },
+        metricsServer: false,
+        controlPlane: {
+            size: "small",
+            etcd: { version: ETCD_VERSION },
+            apiServer: { auditPolicy: { omitStages: ["RequestReceived"], rules } },
+        },
+        autoscaler: {
+            scanIntervalSeconds: 4,
+            scaleDown: { idleSeconds: autoscaler.IDLE_SECONDS, delayAfterAddSeconds: 0, skipSystemPods: false },
+            args: {
+                "initial-node-group-backoff-duration": "15s",
+                "max-node-group-backoff-duration": "15s",
+                "unremovable-node-recheck-timeout": "10s",
+            },
+        },
+    };
+}
