@@ -14,8 +14,8 @@ function reviewOf(op: string, nextPool?: object, nextSettings?: object) {
         next: nextSettings && settings(nextSettings),
     };
     steps.add("kubernetes:core/v1:ConfigMap", "prod-batch", { ...map, parent });
-    const { destructive, other } = steps.review();
-    return [destructive, other];
+    const { destructive, others } = steps.review();
+    return [destructive, others];
 }
 
 describe("The review of an elastic pool on OpenStack", () => {

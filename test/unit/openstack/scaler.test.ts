@@ -106,7 +106,7 @@ describe("The Nova scaler", () => {
         own.name = "pet";
         await cloud.run(scaler);
         await assert.rejects(pool.remove([idOf(own), idOf(stranger)]), /is not a server of batch/);
-        await scaler.replace(idOf(stranger));
+        await assert.rejects(scaler.replace(idOf(stranger)), /is not a server of an elastic pool/);
         assert.deepEqual([cloud.servers, cloud.ports.length], [[own, stranger], 2]);
     });
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { PermanentError } from "../../../engine/wait";
 import { ApiError } from "../../../kubernetes/api";
 import type { Cluster } from "./cluster";
@@ -64,14 +65,14 @@ export class Builder {
     /** Where it fails, `tidy` deletes the port. */
     private async launch(pool: Pool, order: Order, model: Model, place: Place): Promise<void> {
         const { fleet, cluster } = this;
-        const { nodeName } = order;
-        const port = await createPort(fleet, pool.settings, nodeName).catch((error: Error) => {
+        const [{ nodeName }, { settings }] = [order, pool];
+        const port = await createPort(fleet, settings, nodeName).catch((error: Error) => {
             if (isRefusal(error)) refuse(pool, order, error);
             throw error;
         });
         // Pulumi removes a pool's settings, and then its ports. So either it finds this port, or this finds no pool.
-        const settings = (await cluster.pools()).find(({ name }) => name === pool.settings.name);
-        if (!settings || !pool.orders.has(order)) return fleet.deletePort(port);
+        const isCurrent = (await cluster.pools()).some((latest) => isDeepStrictEqual(latest, settings));
+        if (!isCurrent || !pool.orders.has(order)) return fleet.deletePort(port);
         const token = await cluster.mintToken(nodeName);
         try {
             const server = await createServer(fleet, { ...place, nodeName, pool: settings, model, port, token });

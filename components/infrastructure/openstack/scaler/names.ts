@@ -10,6 +10,10 @@ export function poolOf(cluster: string, name: string): string | undefined {
     return name.startsWith(`${cluster}-`) ? /^(.+)-[\da-f]{6}$/.exec(name.slice(cluster.length + 1))?.[1] : undefined;
 }
 
+export function serverIdOf(providerId: string): string | undefined {
+    return /^openstack:\/\/\/([-\da-f]{36})$/.exec(providerId)?.[1];
+}
+
 export function providerIdOf(serverId: string): string {
     return `openstack:///${serverId}`;
 }

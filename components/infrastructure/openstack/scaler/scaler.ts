@@ -1,7 +1,7 @@
 import { Builder } from "./builder";
 import type { Cluster } from "./cluster";
 import type { Fleet, Stock } from "./fleet";
-import { providerIdOf } from "./names";
+import { providerIdOf, serverIdOf } from "./names";
 import { Pool } from "./pool";
 import type { PoolSettings } from "./settings";
 
@@ -41,7 +41,10 @@ export class Scaler {
     }
 
     async replace(providerId: string): Promise<void> {
-        await this.poolOf(providerId)?.replace(providerId);
+        const pool = this.poolOf(providerId);
+        if (pool) return pool.replace(providerId);
+        // To return would have the keeper delete its Node.
+        if (!(await this.isGone(providerId))) throw new Error(`${providerId} is not a server of an elastic pool`);
     }
 
     async round(): Promise<void> {
@@ -76,10 +79,14 @@ export class Scaler {
         const present = new Set(servers.map(({ id }) => providerIdOf(id)));
         if (!this.#checked || [...this.#checked].some((id) => !present.has(id))) {
             for (const { name, providerId } of await this.cluster.nodes([...this.#pools.keys()])) {
-                const id = /^openstack:\/\/\/([-\da-f]{36})$/.exec(providerId)?.[1];
-                if (id && !present.has(providerId) && !(await this.fleet.find(id))) await this.cluster.deleteNode(name);
+                if (!present.has(providerId) && (await this.isGone(providerId))) await this.cluster.deleteNode(name);
             }
         }
         this.#checked = present;
+    }
+
+    private async isGone(providerId: string): Promise<boolean> {
+        const id = serverIdOf(providerId);
+        return id !== undefined && !(await this.fleet.find(id));
     }
 }
