@@ -81,7 +81,7 @@ const fields = z.strictObject({
             private: z.boolean().default(false),
         })
         .prefault({}),
-    /** How the cloud controller and the storage driver log in. @default an application credential of the cluster's own */
+    /** How the cloud controller, the storage driver and the scaler log in. @default an application credential of the cluster's own */
     credentials: credentialsSchema.optional(),
     /** The controller that initialises Nodes and makes load balancers for Services. @default enabled */
     cloudController: z
@@ -89,6 +89,13 @@ const fields = z.strictObject({
             /** It cannot change later. @default true */
             enabled: z.boolean().default(true),
             ...cloudControllerShape,
+        })
+        .prefault({}),
+    /** The program that makes and deletes the servers of elastic pools. @default {} */
+    scaler: z
+        .strictObject({
+            /** Any image that has `node` 20 or later. @default a pinned release of docker.io/library/node */
+            image: input(text).optional(),
         })
         .prefault({}),
     /** The Cinder storage driver. @default enabled */

@@ -59,6 +59,7 @@ function createScaler(
             name: "nova-scaler",
             namespace: NAMESPACE,
             folder: "infrastructure/openstack/scaler",
+            image: ground.spec.scaler.image,
             env: { SCALER: pulumi.jsonStringify({ owner, tokenMinutes }) },
         },
         opts,
