@@ -4,6 +4,7 @@ import { protectionChanges, type Resource } from "./resources";
 import { bookkeeping, certificates, protection, restores, wholeClusters } from "./rules/cluster";
 import { machines } from "./rules/machines";
 import { liveNodes } from "./rules/nodes";
+import { scalerSettings } from "./rules/openstack";
 import { others } from "./rules/others";
 import { elasticPools, emptyPools, removedPools } from "./rules/pools";
 import { releases } from "./rules/releases";
@@ -17,6 +18,7 @@ const RULES: Rule[] = [
     removedPools,
     emptyPools,
     elasticPools,
+    scalerSettings,
     machines,
     liveNodes,
     certificates,

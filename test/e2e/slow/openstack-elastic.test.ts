@@ -1,18 +1,27 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { runOnHost } from "../../../components/infrastructure/local/hosts";
-import { REAL_AUTOSCALER } from "../../support/openstack/autoscaler";
+import { isReady } from "../../../components/kubernetes/objects";
+import { AUTOSCALER } from "../../support/autoscaler";
+import { onHost, pullThePlug } from "../../support/hosts";
+import { NodeMetrics } from "../../support/node-metrics";
+import { TEST_ADDRESS } from "../../support/openstack/data-plane";
 import { ACCOUNT, ElasticCluster, eventually } from "../../support/openstack/elastic-cluster";
 
-describe(`Elastic pools on OpenStack, with ${REAL_AUTOSCALER ? "the real" : "a stand-in for the"} autoscaler`, function () {
+const COOLDOWN_SECONDS = 60;
+const UNREADY_SECONDS = 40;
+
+describe(`Elastic pools on OpenStack, with ${AUTOSCALER ? "the real" : "a stand-in for the"} autoscaler`, function () {
     this.timeout(1_500_000);
     const cluster = new ElasticCluster();
     const pools: Record<string, object> = {
-        base: { autoscale: { min: 1, max: 2 }, size: "small" },
+        base: { autoscale: { min: 1, max: 3 }, size: "small" },
         batch: { autoscale: { min: 0, max: 3 }, size: "small", taints: ["batch=true:NoSchedule"] },
     };
-    let strangerId: string;
+    let strangerId: string, metrics: NodeMetrics;
 
     const previewIsEmpty = async () => assert.deepEqual(await cluster.project.preview("--refresh"), []);
+    const idsOf = async (pool: string) => (await cluster.servers(pool)).map(({ id }) => id).sort();
     const setQuota = (instances: number) =>
         cluster.cloud.admin.call("PUT", "nova", `/os-quota-sets/${cluster.tenant.projectId}`, {
             quota_set: { instances, force: true },
@@ -21,12 +30,12 @@ describe(`Elastic pools on OpenStack, with ${REAL_AUTOSCALER ? "the real" : "a s
     /** Waits until the autoscaler has been told of this failure. */
     const reported = (code: string) =>
         eventually(code, async () => {
-            const told = cluster.standIn?.errors.join() ?? (await cluster.log("cluster-autoscaler"));
+            const told = AUTOSCALER ? await cluster.log("cluster-autoscaler") : cluster.failures;
             assert.ok(told.includes(code), `the autoscaler has not heard of ${code}`);
         });
 
     before(() => cluster.start(pools));
-    after(() => cluster.stop());
+    after(() => (metrics?.stop(), cluster.stop()));
 
     afterEach(async function () {
         if (this.currentTest.state !== "failed" || !cluster.kubectl) return;
@@ -157,15 +166,12 @@ describe(`Elastic pools on OpenStack, with ${REAL_AUTOSCALER ? "the real" : "a s
         await previewIsEmpty();
     });
 
-    // KEEPER
-
     it("keeps its servers through a change, and boots new ones from a volume", async () => {
-        const ids = async () => (await cluster.servers("batch")).map(({ id }) => id);
-        const before = await ids();
+        const before = await idsOf("batch");
         cluster.stack.infrastructure.openstack.rootVolume = { sizeGb: 2 };
         Object.assign(pools.batch, { labels: { tier: "cheap" } });
         await cluster.up();
-        assert.deepEqual(await ids(), before);
+        assert.deepEqual(await idsOf("batch"), before);
 
         await cluster.demand("batch", 3);
         const nodes = await cluster.settle("batch", 3);
@@ -189,6 +195,60 @@ describe(`Elastic pools on OpenStack, with ${REAL_AUTOSCALER ? "the real" : "a s
         await cluster.settle("base", 1);
     });
 
+    it("renews its nodes for a new generation", async () => {
+        const [old] = await idsOf("base");
+        const load = { windowSeconds: 20, cooldownSeconds: COOLDOWN_SECONDS };
+        const autoscale = { min: 1, max: 3, load, heal: { unreadySeconds: UNREADY_SECONDS } };
+        Object.assign(pools.base, { generation: 2, autoscale });
+        await cluster.up();
+        await cluster.settle("base", 1);
+        assert.notDeepEqual(await idsOf("base"), [old]);
+    });
+
+    it("grows under sustained load to its max, a step for each cool-down and never back", async () => {
+        metrics = await NodeMetrics.start(cluster.kubectl, TEST_ADDRESS);
+        const since = `--since-time=${new Date().toISOString()}`;
+        metrics.used = 10;
+        await cluster.settle("base", 3);
+        await previewIsEmpty();
+
+        const log = await cluster.log("nova-scaler", "--timestamps", since);
+        const steps = [...log.matchAll(/(\S+) base: its load now holds (\d+)/g)];
+        assert.deepEqual(
+            steps.map(([, , size]) => size),
+            ["2", "3"],
+        );
+        assert.ok(Date.parse(steps[1][1]) - Date.parse(steps[0][1]) >= (COOLDOWN_SECONDS - 5) * 1000);
+        assert.deepEqual(log.match(/Made|Deleting/g), ["Made", "Made"]);
+    });
+
+    it("replaces none while most of its hosts are cut off, nor when they come back", async () => {
+        const ids = await idsOf("base");
+        const rules = (verb: string) =>
+            `iptables -t raw ${verb} PREROUTING -i eth0 -j DROP; iptables -t raw ${verb} OUTPUT -o eth0 -j DROP`;
+        for (const id of ids.slice(1)) await onHost(id, rules("-I"));
+        await eventually("healing to halt", async () =>
+            assert.match(await cluster.log("nova-scaler"), /too many nodes are unready/),
+        );
+        await sleep(2 * UNREADY_SECONDS * 1000);
+        assert.equal((await cluster.nodes("base")).filter(isReady).length, 1);
+        for (const id of ids.slice(1)) await onHost(id, rules("-D"));
+        await cluster.settle("base", 3);
+        assert.deepEqual(await idsOf("base"), ids);
+    });
+
+    it("replaces a killed host, and no other", async () => {
+        const [killed, ...others] = await idsOf("base");
+        await pullThePlug(killed);
+        await eventually("its end", async () => assert.ok(!(await idsOf("base")).includes(killed)));
+        await cluster.settle("base", 3);
+        assert.deepEqual(
+            (await idsOf("base")).filter((id) => others.includes(id)),
+            others,
+        );
+        await previewIsEmpty();
+    });
+
     it("has denied the autoscaler and the scaler nothing", async () => {
         const log = await runOnHost(cluster.plane.host("control-plane-1"), [
             "sh",
@@ -206,7 +266,7 @@ describe(`Elastic pools on OpenStack, with ${REAL_AUTOSCALER ? "the real" : "a s
 
     it("is destroyed without its API, while the scaler still keeps min, and leaves only the stranger", async () => {
         const { cloud, tenant, plane, project } = cluster;
-        cluster.standIn?.stop();
+        await cluster.stopStandIns();
         plane.closeFloatingIps();
         await project.destroy();
         assert.match(project.transcript, /Gave up after 30 s waiting for the API/);

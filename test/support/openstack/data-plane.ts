@@ -10,6 +10,8 @@ import { type Cloud, CLOUD_ADDRESS, type Tenant } from "./cloud";
 
 /** The default `nodeCidr`. */
 const NODE_NETWORK = { cidr: "10.10.0.0/20", machineAddress: "10.10.15.254" };
+/** Where hosts reach this machine. */
+export const TEST_ADDRESS = NODE_NETWORK.machineAddress;
 const POLL_MS = 2000;
 const FORWARDED_PORTS = [22, 6443];
 

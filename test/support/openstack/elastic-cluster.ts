@@ -1,19 +1,20 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { waitFor } from "../../../components/engine/wait";
 import { ETCD_VERSION, runOnHost } from "../../../components/infrastructure/local/hosts";
+import { hostDaemon } from "../../../components/infrastructure/local/hosts/records";
+import { isReady, POOL_LABEL } from "../../../components/kubernetes/objects";
+import { AUTOSCALER, autoscalerImage, AutoscalerStandIn } from "../autoscaler";
 import { type Kubectl, webServer } from "../kubectl";
 import { nodeImage } from "../node-image";
 import { Project } from "../project";
-import * as autoscaler from "./autoscaler";
 import { Cloud, type Tenant } from "./cloud";
 import { DataPlane } from "./data-plane";
 import { Gateway } from "./gateway";
-import type { ScalerClient } from "./scaler-client";
+import { ScalerClient } from "./scaler-client";
 
 const VERSION = "1.34.3";
 const SECONDS = 480;
-export const POOL = "pulumi-kubeadm/pool";
 export const ACCOUNT = "system:serviceaccount:kube-system:cluster-autoscaler";
 
 /** Polls slowly, since each look costs the services time. */
@@ -32,8 +33,10 @@ export class ElasticCluster {
     gateway: Gateway;
     kubectl: Kubectl;
     scaler: ScalerClient;
-    standIn?: autoscaler.StandInAutoscaler;
     stack;
+    /** The codes of those that the autoscaler's stand-in has been told of. */
+    readonly failures: string[] = [];
+    #standIns: AutoscalerStandIn[] = [];
 
     async start(pools: object) {
         [this.cloud, this.project] = await Promise.all([Cloud.start(), Project.create()]);
@@ -43,27 +46,33 @@ export class ElasticCluster {
         this.stack = { ...stackOf(project), pools };
         this.gateway = await new Gateway().start();
         this.plane = await new DataPlane(cloud, this.tenant, {
-            imageArchives: [await nodeImage(project), await autoscaler.autoscalerImage(project, VERSION)],
+            imageArchives: [await nodeImage(project), await autoscalerImage(project)],
             onBoot: async (host) => host.hostname.includes("control-plane") && this.gateway.divert(host),
         }).start();
     }
 
     async stop() {
-        this.standIn?.stop();
+        await this.stopStandIns();
         this.gateway?.stop();
         await this.plane?.stop();
         await this.cloud?.stop();
         rmSync(this.project.folder, { recursive: true });
     }
 
+    stopStandIns() {
+        return Promise.all(this.#standIns.map((standIn) => standIn.stop()));
+    }
+
     async up() {
         this.project.writeStack(this.stack);
         const changes = await this.project.up();
         this.kubectl ??= await this.project.kubectl();
-        const scaler = await autoscaler.connectToScaler(this.project, this.kubectl, this.plane.host("control-plane-1"));
-        this.scaler ??= scaler;
-        if (!autoscaler.REAL_AUTOSCALER && !this.standIn) {
-            void (this.standIn = new autoscaler.StandInAutoscaler(this.kubectl, this.scaler)).run();
+        await this.linkToSocket();
+        this.scaler ??= new ScalerClient(this.project.path("socket"));
+        if (!AUTOSCALER && this.#standIns.length === 0) {
+            this.#standIns = Object.keys(this.stack.pools).map(
+                (pool) => new AutoscalerStandIn(this.kubectl, this.scaler.scaledGroup(pool, this.failures)),
+            );
         }
         return changes;
     }
@@ -81,14 +90,14 @@ export class ElasticCluster {
     }
 
     async nodes(pool: string) {
-        return (await this.kubectl.get("nodes", `-l${POOL}=${pool}`)).items;
+        return (await this.kubectl.get("nodes", `-l${POOL_LABEL}=${pool}`)).items;
     }
 
     /** Waits until the pool has so many Ready nodes, each with a server and a port, and nothing else. */
     settle(pool: string, size: number) {
         return eventually(`${pool} to have ${size} nodes`, async () => {
             const nodes = await this.nodes(pool);
-            assert.deepEqual(nodes.map(autoscaler.isReady), Array(size).fill(true));
+            assert.deepEqual(nodes.map(isReady), Array(size).fill(true));
             const ids = (await this.servers(pool)).map(({ id }) => `openstack:///${id}`);
             assert.deepEqual(ids.sort(), nodes.map(({ spec }) => spec.providerID).sort());
             assert.equal((await this.ports(pool)).length, size);
@@ -101,7 +110,7 @@ export class ElasticCluster {
     demand(pool: string, replicas: number) {
         const labels = { app: `job-${pool}` };
         const spec = webServer("job", {
-            nodeSelector: { [POOL]: pool },
+            nodeSelector: { [POOL_LABEL]: pool },
             tolerations: [{ key: "batch", operator: "Exists" }],
         });
         Object.assign(spec.containers[0], { ports: [{ containerPort: 8080, hostPort: 8080 }] });
@@ -116,9 +125,7 @@ export class ElasticCluster {
     /** Returns once its successor answers. */
     async killScaler() {
         const statusOf = async () =>
-            (await autoscaler.autoscalerPod(this.kubectl)).status.containerStatuses.find(
-                ({ name }) => name === "nova-scaler",
-            );
+            (await this.pod()).status.containerStatuses.find(({ name }) => name === "nova-scaler");
         const { containerID, restartCount } = await statusOf();
         const kill = ["ctr", "-n", "k8s.io", "tasks", "kill", "-s", "SIGKILL", containerID.split("//")[1]];
         await runOnHost(this.plane.host("control-plane-1"), kill);
@@ -130,6 +137,19 @@ export class ElasticCluster {
 
     log(container: "nova-scaler" | "cluster-autoscaler", ...args: string[]) {
         return this.kubectl.run("-nkube-system", "logs", "deployment/cluster-autoscaler", "-c", container, ...args);
+    }
+
+    private async pod() {
+        return (await this.kubectl.get("-nkube-system", "pods", "-lapp.kubernetes.io/name=cluster-autoscaler"))
+            .items[0];
+    }
+
+    /** The pod's socket is on its host's disk, at a path that is too long for a socket's. */
+    private async linkToSocket() {
+        const { pid } = hostDaemon(this.plane.host("control-plane-1"));
+        const folder = `/proc/${pid}/root/var/lib/kubelet/pods/${(await this.pod()).metadata.uid}`;
+        rmSync(this.project.path("socket"), { force: true });
+        symlinkSync(`${folder}/volumes/kubernetes.io~empty-dir/socket/grpc.sock`, this.project.path("socket"));
     }
 }
 
@@ -159,7 +179,7 @@ function stackOf(project: Project) {
         },
         autoscaler: {
             scanIntervalSeconds: 4,
-            scaleDown: { idleSeconds: autoscaler.IDLE_SECONDS, delayAfterAddSeconds: 0, skipSystemPods: false },
+            scaleDown: { idleSeconds: 20, delayAfterAddSeconds: 0, skipSystemPods: false },
             args: {
                 "initial-node-group-backoff-duration": "15s",
                 "max-node-group-backoff-duration": "15s",

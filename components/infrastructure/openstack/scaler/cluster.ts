@@ -1,6 +1,6 @@
 import type { KubernetesApi } from "../../../kubernetes/api";
 import { mintToken } from "../../../kubernetes/bootstrap-token";
-import { ELASTIC_LABEL, type Node, nodePath, POOL_LABEL } from "../../../kubernetes/objects";
+import { ELASTIC_LABEL, type Node, nodePath } from "../../../kubernetes/objects";
 import { type PoolSettings, SETTINGS_KEY, SETTINGS_LABEL } from "./settings";
 
 /** What `Cluster` needs: in the whole cluster, and in kube-system. It may make tokens, but read no Secret. */
@@ -33,10 +33,9 @@ export class Cluster {
         return mintToken(this.api, this.tokenMinutes, `Joins ${nodeName}`);
     }
 
-    async nodes(pools: string[]): Promise<{ name: string; providerId: string }[]> {
-        return (await this.api.list<Node>("/api/v1/nodes", { labelSelector: ELASTIC_LABEL }))
-            .filter(({ metadata }) => pools.includes(metadata.labels?.[POOL_LABEL] ?? ""))
-            .map(({ metadata, spec }) => ({ name: metadata.name, providerId: spec.providerID ?? "" }));
+    async nodes(): Promise<{ name: string; providerId: string }[]> {
+        const nodes = await this.api.list<Node>("/api/v1/nodes", { labelSelector: ELASTIC_LABEL });
+        return nodes.map(({ metadata, spec }) => ({ name: metadata.name, providerId: spec.providerID ?? "" }));
     }
 
     deleteNode(name: string): Promise<void> {

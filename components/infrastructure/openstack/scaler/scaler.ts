@@ -59,7 +59,7 @@ export class Scaler {
             pool.keepMinimum();
             await this.#builder.build(pool).catch(report);
         }
-        await this.deleteNodesWithoutServer();
+        await this.deleteNodesWithoutServer(stock);
     }
 
     private updated(settings: PoolSettings, all: Stock): Pool {
@@ -74,11 +74,10 @@ export class Scaler {
     }
 
     /** A cloud controller does this too, where there is one. */
-    private async deleteNodesWithoutServer(): Promise<void> {
-        const servers = [...this.#pools.values()].flatMap((pool) => pool.servers);
+    private async deleteNodesWithoutServer({ servers }: Stock): Promise<void> {
         const present = new Set(servers.map(({ id }) => providerIdOf(id)));
         if (!this.#checked || [...this.#checked].some((id) => !present.has(id))) {
-            for (const { name, providerId } of await this.cluster.nodes([...this.#pools.keys()])) {
+            for (const { name, providerId } of await this.cluster.nodes()) {
                 if (!present.has(providerId) && (await this.isGone(providerId))) await this.cluster.deleteNode(name);
             }
         }
