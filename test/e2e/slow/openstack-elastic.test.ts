@@ -45,15 +45,13 @@ describe(`Elastic pools on OpenStack, with ${AUTOSCALER ? "the real" : "a stand-
     });
 
     it("refuses spot servers, a missing autoscaler, an unknown flavor and a min beyond the quota", async () => {
-        const { project, stack } = cluster;
-        const refusal = (changes: object) => (project.writeStack({ ...stack, ...changes }), project.failure("preview"));
         const pool = (autoscale: object, size = "small") => ({ autoscale: { min: 0, max: 20, ...autoscale }, size });
         assert.match(
-            await refusal({ pools: { cheap: pool({ spot: true }) } }),
+            await cluster.refusal({ pools: { cheap: pool({ spot: true }) } }),
             /cheap.autoscale.spot: is not possible/,
         );
-        assert.match(await refusal({ autoscaler: false }), /autoscaler: cannot be false on OpenStack/);
-        const output = await refusal({ pools: { many: pool({ min: 10 }), odd: pool({}, "huge") } });
+        assert.match(await cluster.refusal({ autoscaler: false }), /autoscaler: cannot be false on OpenStack/);
+        const output = await cluster.refusal({ pools: { many: pool({ min: 10 }), odd: pool({}, "huge") } });
         assert.match(output, /pools.odd.size: there is no flavor "huge"/);
         assert.match(output, /quota.instances: 11 more are needed/);
     });
@@ -168,7 +166,7 @@ describe(`Elastic pools on OpenStack, with ${AUTOSCALER ? "the real" : "a stand-
 
     it("keeps its servers through a change, and boots new ones from a volume", async () => {
         const before = await idsOf("batch");
-        cluster.stack.infrastructure.openstack.rootVolume = { sizeGb: 2 };
+        cluster.stack.openstack.rootVolume = { sizeGb: 2 };
         Object.assign(pools.batch, { labels: { tier: "cheap" } });
         await cluster.up();
         assert.deepEqual(await idsOf("batch"), before);

@@ -17,6 +17,15 @@ const VERSION = "1.34.3";
 const SECONDS = 480;
 export const ACCOUNT = "system:serviceaccount:kube-system:cluster-autoscaler";
 
+/** The pool `base` is added from outside the cluster. */
+const PROGRAM = `
+    const { Cluster, NodePool } = require("pulumi-kubeadm");
+    const { OpenStackInfrastructure } = require("pulumi-kubeadm/openstack");
+    const { openstack, pools: { base, ...pools }, ...args } = require("./stack.json");
+    const cluster = new Cluster("test", { ...args, pools, infrastructure: new OpenStackInfrastructure("test", openstack) });
+    if (base) new NodePool("test-base", { ...base, cluster, name: "base" });
+    exports.kubeconfig = cluster.kubeconfig;`;
+
 /** Polls slowly, since each look costs the services time. */
 export function eventually<T>(what: string, check: () => Promise<T>) {
     return waitFor(what, SECONDS, () =>
@@ -39,7 +48,7 @@ export class ElasticCluster {
     #standIns: AutoscalerStandIn[] = [];
 
     async start(pools: object) {
-        [this.cloud, this.project] = await Promise.all([Cloud.start(), Project.create()]);
+        [this.cloud, this.project] = await Promise.all([Cloud.start(), Project.create(PROGRAM)]);
         const { cloud, project } = this;
         this.tenant = await cloud.addTenant();
         Object.assign(project.env, this.tenant.env);
@@ -63,8 +72,13 @@ export class ElasticCluster {
         return Promise.all(this.#standIns.map((standIn) => standIn.stop()));
     }
 
+    refusal(changes: object) {
+        this.project.write("stack.json", JSON.stringify({ ...this.stack, ...changes }));
+        return this.project.failure("preview");
+    }
+
     async up() {
-        this.project.writeStack(this.stack);
+        this.project.write("stack.json", JSON.stringify(this.stack));
         const changes = await this.project.up();
         this.kubectl ??= await this.project.kubectl();
         await this.linkToSocket();
@@ -159,16 +173,14 @@ function stackOf(project: Project) {
     const rules = [{ level: "Metadata", users: [ACCOUNT] }];
     return {
         kubernetesVersion: VERSION,
-        infrastructure: {
-            openstack: {
-                externalNetwork: "public",
-                image: "ubuntu",
-                allowedCidrs: ["203.0.113.0/24"],
-                availabilityZones: ["nova"],
-                bastion: { enabled: false },
-                cloudController: { enabled: false },
-                storage: { enabled: false },
-            },
+        openstack: {
+            externalNetwork: "public",
+            image: "ubuntu",
+            allowedCidrs: ["203.0.113.0/24"],
+            availabilityZones: ["nova"],
+            bastion: { enabled: false },
+            cloudController: { enabled: false },
+            storage: { enabled: false },
         },
         network: { cni: "flannel", helm: { chart: "./flannel" } },
         metricsServer: false,

@@ -95,7 +95,13 @@ export class FakeCloud {
             case "GET /servers/detail": {
                 const listed = ({ name, status }) =>
                     name.match(url.searchParams.get("name")) && status !== "SOFT_DELETED";
-                return [200, page("servers", this.servers.filter(listed))];
+                return [
+                    200,
+                    page(
+                        "servers",
+                        this.servers.filter(listed).map((one) => ({ ...one, fault: undefined })),
+                    ),
+                ];
             }
             case "GET /servers/ID":
                 return server ? [200, { server }] : [404];

@@ -57,6 +57,10 @@ export class Fleet {
             if (server) all.set(id, server);
         }
         const servers = [...all.values()].filter(({ metadata }) => metadata[KEYS.cluster] === owner.id);
+        // Nor does it give the fault of a server for which no host was found.
+        for (const server of servers.filter(({ status, fault }) => status === "ERROR" && !fault)) {
+            server.fault = (await this.find(server.id))?.fault;
+        }
         const taken = new Set(servers.map(({ metadata }) => metadata[KEYS.port]));
         const isOwn = (port: Port & { description?: string }): boolean => port.description === mark;
         return {
