@@ -12,9 +12,12 @@ export interface Healing {
     resumedAt?: number;
 }
 
-/** One unready node is never too many, or a small pool would never heal. */
-function tooManyUnready(nodes: Node[], { maxUnreadyPercent }: HealPolicy): boolean {
-    const unready = nodes.filter((node) => !isReady(node)).length;
+/** One unready node is never too many, or a small pool would never heal. Nor is one that is starting a sign of a fault. */
+function tooManyUnready(nodes: Node[], { maxUnreadyPercent, unreadySeconds }: HealPolicy, now: number): boolean {
+    const isStarting = (node: Node): boolean =>
+        readyCondition(node)?.status !== "Unknown" &&
+        now - Date.parse(node.metadata.creationTimestamp) < unreadySeconds * 1000;
+    const unready = nodes.filter((node) => !isReady(node) && !isStarting(node)).length;
     return unready > 1 && unready * 100 > maxUnreadyPercent * nodes.length;
 }
 
@@ -23,7 +26,7 @@ function unreadySince(node: Node): number {
 }
 
 /** A cordon says that somebody is at work on the node. */
-export function needsRepair(node: Node): boolean {
+function needsRepair(node: Node): boolean {
     return !isReady(node) && !node.spec.unschedulable && node.spec.providerID !== undefined;
 }
 
@@ -34,7 +37,7 @@ export function nextHealing(
     { pool, cluster, now }: { pool: Node[]; cluster: Node[]; now: number },
 ): Healing {
     if (!policy) return {};
-    const halted = tooManyUnready(pool, policy) || tooManyUnready(cluster, policy);
+    const halted = tooManyUnready(pool, policy, now) || tooManyUnready(cluster, policy, now);
     const next = { ...healing, halted, ...(healing.halted && !halted && { resumedAt: now }) };
 
     if (healing.patient) {

@@ -1,10 +1,11 @@
 import type { KubernetesApi } from "../kubernetes/api";
 import { cordon, drain, uncordon } from "../kubernetes/drain";
 import { ELASTIC_LABEL, isReady, type Node, nodePath, POOL_LABEL } from "../kubernetes/objects";
-import { needsRepair, nextHealing } from "./healing";
+import { nextHealing } from "./healing";
 import { meanUse, nextFloor, type Sample, withSample } from "./load";
 import { Memory } from "./memory";
-import { DEPLOYMENTS, type Placeholders, policyOf, type PoolPolicy, REPLACE_ANNOTATION } from "./protocol";
+import { DEPLOYMENTS, type Placeholders, policyOf, type PoolPolicy, REPLACE_LABEL } from "./protocol";
+import { claims, stragglers } from "./stragglers";
 import { NODE_METRICS, type NodeMetrics, usedNodes } from "./usage";
 
 const SCALE_DOWN_DISABLED = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
@@ -14,6 +15,8 @@ const SHIELDED = "pulumi-kubeadm/shielded";
 export interface Cloud {
     /** Ends a machine, and has another made in its pool, whose size stays. It may be called twice for one machine. */
     replace(providerId: string): Promise<void>;
+    /** The provider IDs of a pool's machines, where the autoscaler keeps one that never joins if the pool is at `min`. */
+    machinesOf?(pool: string): Promise<string[]>;
 }
 
 /** One pool, as a round finds it. */
@@ -30,6 +33,7 @@ interface Pool {
 /** Carries out what load.ts and healing.ts decide. No round waits for anything: the next one goes on with it. */
 export class Keeper {
     readonly #samples = new Map<string, Sample[]>();
+    readonly #stragglers = new Map<string, Map<string, number>>();
 
     constructor(
         private readonly api: KubernetesApi,
@@ -46,11 +50,12 @@ export class Keeper {
             if (!policy) continue;
             const nodes = elastic.filter(({ metadata }) => metadata.labels?.[POOL_LABEL] === name);
             const pool = { name, policy, placeholders, nodes, cluster, memory, now };
-            const asked = nodes.filter(({ metadata }) => metadata.annotations?.[REPLACE_ANNOTATION]);
+            const asked = nodes.filter(({ metadata }) => metadata.labels?.[REPLACE_LABEL]);
             const report = (error: Error): void => this.log(`${name}: ${error.message}`);
             for (const node of nodes) await this.shield(pool, node).catch(report);
             for (const node of asked) await this.replace(pool, node).catch(report);
             await this.heal(pool).catch(report);
+            await this.replaceStragglers(pool).catch(report);
             await this.scale(pool).catch(report);
         }
     }
@@ -58,7 +63,7 @@ export class Keeper {
     /** The autoscaler would remove unready nodes by itself, and also when healing has halted. */
     private async shield({ policy }: Pool, node: Node): Promise<void> {
         const { name, annotations = {} } = node.metadata;
-        const isWanted = Boolean(policy.heal) && needsRepair(node);
+        const isWanted = Boolean(policy.heal) && !isReady(node);
         if (isWanted ? annotations[SCALE_DOWN_DISABLED] === "true" : !annotations[SHIELDED]) return;
         const value = isWanted ? "true" : null;
         const change = { [SCALE_DOWN_DISABLED]: value, [SHIELDED]: value };
@@ -66,8 +71,13 @@ export class Keeper {
     }
 
     private async replace(pool: Pool, { metadata, spec }: Node): Promise<void> {
-        if (!spec.providerID) throw new Error(`${metadata.name} has no provider ID, so its machine is unknown`);
-        await this.cloud.replace(spec.providerID);
+        const { providerID } = spec;
+        if (!providerID) throw new Error(`${metadata.name} has no provider ID, so its machine is unknown`);
+        // A kubelet names its own machine, and may lie.
+        if (pool.cluster.filter((node) => claims(node, providerID)).length > 1) {
+            throw new Error(`${metadata.name} has the provider ID of another node, so its machine is unknown`);
+        }
+        await this.cloud.replace(providerID);
         await this.api.delete(nodePath(metadata.name));
         this.log(`${pool.name}: replaced ${metadata.name}`);
     }
@@ -95,14 +105,28 @@ export class Keeper {
         else this.log(`${name}: draining the unready ${patient.metadata.name}`);
     }
 
+    private async replaceStragglers({ name, policy, nodes, cluster, now }: Pool): Promise<void> {
+        const { heal, min, joinSeconds } = policy;
+        const machines = (heal && nodes.length < min && (await this.cloud.machinesOf?.(name))) || [];
+        const waiting = stragglers(this.#stragglers.get(name), { machines, cluster, now });
+        this.#stragglers.set(name, waiting);
+        for (const [providerId, since] of waiting) {
+            if (!heal || now - since < Math.max(joinSeconds, heal.unreadySeconds) * 1000) continue;
+            await this.cloud.replace(providerId);
+            this.log(`${name}: replaced ${providerId}, which never joined`);
+        }
+    }
+
     private async scale(pool: Pool): Promise<void> {
         const { name, policy, placeholders, memory, now } = pool;
-        const working = pool.nodes.filter((node) => isReady(node) && !node.spec.unschedulable);
+        const ready = pool.nodes.filter(isReady);
+        const working = ready.filter((node) => !node.spec.unschedulable);
         const used = await this.measure(pool, working).catch(
             (error: Error) => void this.log(`${name}: its load is unknown: ${error.message}`),
         );
         const before = { size: placeholders.spec.replicas, scaledAt: memory.of(name).scaledAt };
-        const { size, scaledAt } = nextFloor(policy, before, { nodes: working.length, used, now });
+        const cordoned = ready.length - working.length;
+        const { size, scaledAt } = nextFloor(policy, before, { nodes: working.length, cordoned, used, now });
         if (size === before.size) return;
         await memory.note(name, { scaledAt });
         await this.api.patch(`${DEPLOYMENTS}/${placeholders.metadata.name}/scale`, { spec: { replicas: size } });

@@ -31,12 +31,12 @@ export interface Floor {
 
 /**
  * No step goes past the size that carries the load within `upPercent`, so a steady load never undoes a step.
- * `nodes` counts those that are at work.
+ * `nodes` counts those that are at work. The `cordoned` ones carry no load, but take their place in the pool.
  */
 export function nextFloor(
     { min, max, load }: PoolPolicy,
     floor: Floor,
-    { nodes, used, now }: { nodes: number; used?: number; now: number },
+    { nodes, cordoned = 0, used, now }: { nodes: number; cordoned?: number; used?: number; now: number },
 ): Floor {
     // The autoscaler keeps `min` anyway, and the last node if its pods need it.
     const bounded = (size: number): number => (Math.min(size, max) > Math.max(min, 1) ? Math.min(size, max) : 0);
@@ -48,10 +48,10 @@ export function nextFloor(
     const held = Math.max(size, bounded(Math.min(needed, nodes)));
     if (now - (floor.scaledAt ?? -Infinity) < load.cooldownSeconds * 1000) return { ...floor, size: held };
 
-    const isHigh = needed > nodes && size <= nodes;
-    const isLow = used * 100 < load.downPercent * size;
+    const isHigh = needed > nodes && size <= nodes + cordoned;
+    const isLow = used * 100 < load.downPercent * (size - cordoned);
     let wanted = held;
-    if (isHigh) wanted = bounded(Math.min(needed, nodes + load.step));
-    else if (isLow) wanted = bounded(Math.max(Math.min(needed, size), size - load.step));
+    if (isHigh) wanted = bounded(Math.min(needed, nodes + load.step) + cordoned);
+    else if (isLow) wanted = bounded(Math.max(Math.min(needed + cordoned, size), size - load.step));
     return wanted === held ? { ...floor, size: held } : { size: wanted, scaledAt: now };
 }

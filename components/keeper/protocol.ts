@@ -7,8 +7,8 @@ export const DEPLOYMENTS = `/apis/apps/v1/namespaces/${KEEPER_NAMESPACE}/deploym
 /** The ConfigMap of what must outlast a restart of the keeper. */
 export const MEMORY_NAME = "pool-keeper";
 
-/** On a drained Node of an elastic pool, has the keeper end its machine. */
-export const REPLACE_ANNOTATION = "pulumi-kubeadm/replace";
+/** On a drained Node of an elastic pool, has the keeper end its machine. No kubelet may set a label with this prefix. */
+export const REPLACE_LABEL = "node-restriction.kubernetes.io/replace";
 
 /** On a pool's Deployment of placeholders, holds its `PoolPolicy` as JSON. */
 export const POLICY_ANNOTATION = "pulumi-kubeadm/policy";
@@ -17,6 +17,8 @@ export interface PoolPolicy {
     min: number;
     max: number;
     drainTimeoutSeconds: number;
+    /** How long a new machine may take to join. */
+    joinSeconds: number;
     load?: LoadPolicy;
     heal: HealPolicy | false;
 }

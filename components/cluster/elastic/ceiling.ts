@@ -21,7 +21,7 @@ export const provider = defineProvider<ElasticCeilingInputs>({
         if (length <= max) return;
         throw new Error(
             `Pool ${pool} has ${length} nodes, and an autoscale.max of ${max} would leave the surplus running for good. ` +
-                `Lower only min for now, \`kubectl drain\` ${length - max} of them, and lower max once the autoscaler has removed those.`,
+                `For now lower only min and drop any load policy, \`kubectl drain\` ${length - max} of them, and lower max once the autoscaler has removed those.`,
         );
     },
 });

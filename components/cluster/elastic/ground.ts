@@ -42,6 +42,8 @@ export function layElasticGround(
     const tuning = spec.autoscaler && {
         ...spec.autoscaler,
         startupTaints: [...spec.autoscaler.startupTaints, ...(plan.cni === "cilium" ? [CILIUM_STARTING] : [])],
+        // It would judge an empty pool by its last node for good, whatever size and labels the pool has got since.
+        args: { "node-info-cache-expire-time": "1m", ...spec.autoscaler.args },
     };
     const controllers = [...(tuning ? site.createAutoscaler(tuning, opts) : []), ...(site.createKeeper?.(opts) ?? [])];
     // Its content is the keeper's.

@@ -46,6 +46,8 @@ export function createElasticPool(
     );
 
     const { maxUnavailable = 1, drainTimeoutSeconds, generation, taints } = spec;
+    const { autoscaler, kubernetesVersion } = foundation.spec;
+    const joinSeconds = (autoscaler && autoscaler.provisionTimeoutSeconds) || JOIN_SECONDS;
     const rollout = { group: pool, maxUnavailable, drainTimeoutSeconds };
     const members = new DynamicResource<ElasticMembersInputs>(
         "ElasticMembers",
@@ -56,23 +58,32 @@ export function createElasticPool(
             rollout,
             // Without a pod network no node gets Ready.
             awaited: plan.cni === "none" ? 0 : min,
-            policy: { min, max, drainTimeoutSeconds, load, heal },
+            policy: { min, max, drainTimeoutSeconds, joinSeconds, load, heal },
         },
         { parent, dependsOn: [machines, ...controllers], deletedWith: guard },
     );
 
-    const { autoscaler, kubernetesVersion } = foundation.spec;
     const settings = settingsDigest(group);
     const revision = {
         generation,
         ...(renewOn !== "generation" && { kubernetesVersion }),
         ...(renewOn === "change" && { settings }),
     };
-    const joinSeconds = (autoscaler && autoscaler.provisionTimeoutSeconds) || JOIN_SECONDS;
     const renewal = new DynamicResource<ElasticRenewalInputs>(
         "ElasticRenewal",
         name,
-        { api, rollout, revision, settings, taints, max, joinSeconds, canGrow: Boolean(autoscaler) },
+        {
+            api,
+            rollout,
+            revision,
+            settings,
+            taints,
+            min,
+            max,
+            joinSeconds,
+            canGrow: Boolean(autoscaler),
+            isUnderWay: false,
+        },
         { parent, dependsOn: [members, ...workers], deletedWith: guard },
     );
     return [members, renewal];

@@ -3,6 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { awsEnvironment } from "../../addons/autoscaler/backend";
 import { containerArgs, containerEnv } from "../../addons/flags";
+import { ON_CONTROL_PLANES } from "../../addons/placement";
 import { binding, createServiceAccount } from "../../addons/service-account";
 import { childOptions } from "../../addons/child-options";
 import { kubernetesVersion } from "../../cluster/spec/cluster";
@@ -20,12 +21,6 @@ const schema = z.strictObject({
 export type AwsCloudControllerArgs = z.input<typeof schema>;
 
 const NAME = "aws-cloud-controller-manager";
-
-/** Only control planes have a role that may change anything in AWS. */
-export const ON_CONTROL_PLANES = {
-    nodeSelector: { "node-role.kubernetes.io/control-plane": "" },
-    tolerations: [{ operator: "Exists" as const, effect: "NoSchedule" as const }],
-};
 
 const RULES = {
     cluster: [
@@ -82,6 +77,7 @@ export class AwsCloudController extends pulumi.ComponentResource {
 function podSpec(spec: z.output<typeof schema>): k8s.types.input.core.v1.PodSpec {
     const release = factsFor(spec.kubernetesVersion).awsCloudController;
     return {
+        // Only they have a role that may change anything in AWS.
         ...ON_CONTROL_PLANES,
         hostNetwork: true,
         dnsPolicy: "Default",

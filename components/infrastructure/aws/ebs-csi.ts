@@ -5,9 +5,9 @@ import { childOptions } from "../../addons/child-options";
 import { containerEnv } from "../../addons/flags";
 import { addonChart } from "../../addons/helm/addon-chart";
 import { HelmRelease } from "../../addons/helm/release";
+import { ON_CONTROL_PLANES } from "../../addons/placement";
 import { parse } from "../../schema/parse";
 import { ebsCsiShape, inClusterShape } from "./addon-schemas";
-import { ON_CONTROL_PLANES } from "./cloud-controller";
 
 export const EBS_DRIVER = "ebs.csi.aws.com";
 

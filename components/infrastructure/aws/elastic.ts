@@ -3,10 +3,10 @@ import { LaunchTemplate } from "@pulumi/aws/ec2/launchTemplate";
 import { Parameter } from "@pulumi/aws/ssm/parameter";
 import * as pulumi from "@pulumi/pulumi";
 import { ClusterAutoscaler } from "../../addons/autoscaler/autoscaler";
+import { ON_CONTROL_PLANES } from "../../addons/placement";
 import { DynamicResource } from "../../engine/dynamic-resource";
 import type { ElasticGroupRequest, ElasticSite } from "../elastic";
 import { isAmiId } from "./catalogue";
-import { ON_CONTROL_PLANES } from "./cloud-controller";
 import { groupTags } from "./group-tags";
 import type { Image } from "./images";
 import { checkUserData, metadataOptions } from "./instance";
@@ -45,7 +45,7 @@ export function createElasticSite(premises: Premises): ElasticSite {
             const args = { ...tuning, ...placement, aws, kubernetesVersion: plan.kubernetesVersion };
             return [new ClusterAutoscaler(`${plan.name}-autoscaler`, args, opts).deployment];
         },
-        createKeeper: (opts) => [createKeeper(`${plan.name}-keeper`, scope.spec, opts)],
+        createKeeper: (opts) => [createKeeper(`${plan.name}-keeper`, scope.spec, names.prefix, opts)],
     };
 }
 

@@ -2,10 +2,10 @@ import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
 import { createProgram } from "../../addons/program";
 import { createServiceAccount } from "../../addons/service-account";
+import { ON_CONTROL_PLANES } from "../../addons/placement";
 import { KEEPER_RULES } from "../../keeper";
 import { KEEPER_NAMESPACE } from "../../keeper/protocol";
 import type { AddonOptions } from "../infrastructure";
-import { ON_CONTROL_PLANES } from "./cloud-controller";
 import { urlsOf } from "./names";
 import type { AwsSpec } from "./schema";
 
@@ -15,12 +15,19 @@ const NAME = "pool-keeper";
 export function createKeeper(
     resourceName: string,
     { region, endpoints, keeper }: AwsSpec,
+    groupPrefix: pulumi.Input<string>,
     { providers: [provider], ...rest }: AddonOptions,
 ): pulumi.Resource {
     const opts = { ...rest, provider };
     const metadata = { name: NAME, namespace: KEEPER_NAMESPACE };
     const urls = pulumi.output(endpoints).apply((known) => urlsOf("autoscaling", region, known));
-    const env = { AWS_REGION: region, AUTO_SCALING_URL: urls.service, METADATA_URL: urls.metadata, ...keeper.env };
+    const env = {
+        AWS_REGION: region,
+        AUTO_SCALING_URL: urls.service,
+        METADATA_URL: urls.metadata,
+        GROUP_PREFIX: groupPrefix,
+        ...keeper.env,
+    };
     const request = { ...metadata, folder: "infrastructure/aws/keeper", image: keeper.image, env };
     const { container, volume } = createProgram(resourceName, request, opts);
     const labels = { "app.kubernetes.io/name": NAME };

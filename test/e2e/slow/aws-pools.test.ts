@@ -239,6 +239,19 @@ describe(`An elastic pool's later life on moto, with ${AUTOSCALER ? "the real" :
         assert.deepEqual(await project.preview(), []);
     });
 
+    it("replaces a machine that never joins, although the pool is at its minimum", async () => {
+        stack.autoscaler.provisionTimeoutSeconds = 90;
+        batch.autoscale.max = 2;
+        await up();
+        const old = await machines();
+        const [lost] = await nodes();
+        await onHost(machineOf(lost), "systemctl mask --now kubelet");
+        await kubectl.run("delete", "node", lost.metadata.name);
+        await waitFor("its end", SECONDS, async () => assert.match(await keeperLog(), /which never joined/));
+        await settledAt(2);
+        assert.equal((await machines()).filter((id) => old.includes(id)).length, 1);
+    });
+
     it("has denied the keeper nothing", async () => {
         const [controlPlane] = (await project.outputs()).controlPlaneAddresses;
         const log = await onHost(

@@ -81,6 +81,12 @@ describe(`Elastic pools on OpenStack, with ${AUTOSCALER ? "the real" : "a stand-
         strangerId = (await api.call("POST", "nova", "/servers", { server: stranger }, version))["server"].id;
     });
 
+    it("keeps the autoscaler off a dead control plane", async () => {
+        const { tolerations } = (await cluster.pod()).spec;
+        const values = tolerations.filter(({ key }) => key?.endsWith("/unreachable")).map(({ value }) => value);
+        assert.deepEqual(values, ["never"]);
+    });
+
     it("grows from zero for pending pods, through an expired token, pages of one, 429 and 503", async () => {
         const { gateway, kubectl } = cluster;
         gateway.isTroubled = true;

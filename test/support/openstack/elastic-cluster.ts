@@ -153,7 +153,7 @@ export class ElasticCluster {
         return this.kubectl.run("-nkube-system", "logs", "deployment/cluster-autoscaler", "-c", container, ...args);
     }
 
-    private async pod() {
+    async pod() {
         return (await this.kubectl.get("-nkube-system", "pods", "-lapp.kubernetes.io/name=cluster-autoscaler"))
             .items[0];
     }

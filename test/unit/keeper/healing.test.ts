@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Keeper } from "../../../components/keeper/keeper";
-import { DEPLOYMENTS, MEMORY_NAME, POLICY_ANNOTATION, REPLACE_ANNOTATION } from "../../../components/keeper/protocol";
+import { DEPLOYMENTS, MEMORY_NAME, POLICY_ANNOTATION, REPLACE_LABEL } from "../../../components/keeper/protocol";
 import { KubernetesApi } from "../../../components/kubernetes/api";
 import { isReady, POOL_LABEL } from "../../../components/kubernetes/objects";
 import { QUICK } from "../../support/property";
@@ -15,10 +15,12 @@ const KEEP = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 class World extends FakeApi {
     now = 0;
     readonly repairs = [];
+    readonly api = Object.assign(new KubernetesApi(undefined), { call: this.call }) as unknown as KubernetesApi;
 
-    constructor(size: number, heal: object | false = HEAL) {
+    constructor(size: number, heal: object | false = HEAL, min = 0) {
         super();
-        const annotations = { [POLICY_ANNOTATION]: JSON.stringify({ min: 0, max: 9, drainTimeoutSeconds: 50, heal }) };
+        const policy = { min, max: 9, drainTimeoutSeconds: 50, joinSeconds: 900, heal };
+        const annotations = { [POLICY_ANNOTATION]: JSON.stringify(policy) };
         this.add(DEPLOYMENTS, {
             metadata: { name: "p", labels: { [POOL_LABEL]: "batch" }, annotations },
             spec: { replicas: 0 },
@@ -37,7 +39,6 @@ class World extends FakeApi {
 
     /** Gives the names of all nodes that have been replaced so far. */
     async pass(seconds: number) {
-        const api = Object.assign(new KubernetesApi(undefined), { call: this.call }) as unknown as KubernetesApi;
         const replace = async (id: string) => {
             const [name, nodes] = [id.split("/").at(-1), this.list(NODES)];
             const since = Date.parse(this.node(name).status.conditions[0].lastTransitionTime);
@@ -46,7 +47,7 @@ class World extends FakeApi {
             this.add(NODES, nodeOf(`${name}+`, "True", this.now));
         };
         for (const end = this.now + seconds * 1000; this.now < end; this.now += 10_000) {
-            await new Keeper(api, { replace }, () => {}).round(this.now);
+            await new Keeper(this.api, { replace }, () => {}).round(this.now);
         }
         return this.repairs.map(({ name }) => name);
     }
@@ -124,13 +125,44 @@ describe("Healing", () => {
         world.node("n0").spec.unschedulable = true;
         world.set("Unknown", "n0");
         assert.deepEqual(await world.pass(600), []);
+        assert.equal(world.node("n0").metadata.annotations[KEEP], "true");
+    });
+
+    it("takes a node that is starting for no fault", async () => {
+        const world = new World(2);
+        world.set("Unknown", "n0");
+        await world.pass(30);
+        world.add(NODES, nodeOf("new", "False", world.now));
+        world.node("new").metadata.creationTimestamp = new Date(world.now).toISOString();
+        assert.deepEqual(await world.pass(40), ["n0"]);
+    });
+
+    it("ends no machine for a node that has taken another's provider ID", async () => {
+        const world = new World(5);
+        world.node("n0").spec.providerID = "cloud:///zone/n1";
+        world.set("Unknown", "n0");
+        assert.deepEqual(await world.pass(600), []);
+    });
+
+    it("replaces a machine that never joins a pool below its min", async () => {
+        const world = new World(1, HEAL, 2);
+        const replaced = [];
+        const cloud = {
+            machinesOf: async () => ["c:///n0", "c:///mute"],
+            replace: async (id) => void replaced.push(id),
+        };
+        const keeper = new Keeper(world.api, cloud, () => {});
+        for (const now of [0, 890_000]) await keeper.round(now);
+        assert.deepEqual(replaced, []);
+        await keeper.round(900_000);
+        assert.deepEqual(replaced, ["c:///mute"]);
     });
 
     it("when off, replaces only elastic nodes that ask for it", async () => {
         const world = new World(3, false);
         world.add(NODES, nodeOf("static", "True", 0, { "pulumi-kubeadm/elastic": undefined }));
         world.set("Unknown", "n0");
-        for (const name of ["n1", "static"]) world.node(name).metadata.annotations = { [REPLACE_ANNOTATION]: "true" };
+        for (const name of ["n1", "static"]) world.node(name).metadata.labels[REPLACE_LABEL] = "true";
         assert.deepEqual(await world.pass(600), ["n1"]);
         assert.equal(world.node("n0").metadata.annotations, undefined);
     });

@@ -105,6 +105,12 @@ describe("Scaling on load", () => {
         assert.deepEqual(nextFloor(policy as never, { size: 0 }, { nodes: 5, used: 2.9, now: 0 }), { size: 4 });
     });
 
+    it("grows past a cordoned node, and does not count on it when it lets go", () => {
+        const next = (size: number, nodes: number, used: number) =>
+            nextFloor({ ...policy, min: 3 } as never, { size }, { nodes, cordoned: 1, used, now: 0 }).size;
+        assert.deepEqual([next(0, 2, 2), next(4, 3, 3), next(4, 3, 1.5)], [4, 5, 4]);
+    });
+
     it("changes nothing without metrics, and lets go of all without a policy", () => {
         assert.equal(nextFloor(policy as never, { size: 4 }, { nodes: 4, now: 0 }).size, 4);
         assert.equal(nextFloor({ min: 0, max: 5 } as never, { size: 4 }, { nodes: 4, now: 0 }).size, 0);

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { mock } from "node:test";
 import { provider } from "../../../components/cluster/elastic/renewal";
 import { GENERATION_LABEL, SETTINGS_LABEL } from "../../../components/cluster/elastic/revision";
-import { DEPLOYMENTS, REPLACE_ANNOTATION } from "../../../components/keeper/protocol";
+import { DEPLOYMENTS, REPLACE_LABEL } from "../../../components/keeper/protocol";
 import { KubernetesApi } from "../../../components/kubernetes/api";
-import { drain } from "../../../components/kubernetes/drain";
+import { cordon, drain } from "../../../components/kubernetes/drain";
 import { PLACEHOLDER_LABEL } from "../../../components/kubernetes/objects";
 import { awsCluster, problemsOf, resourcesOf } from "../aws/support";
 import { FakeApi, nodeOf } from "./support";
@@ -21,6 +21,7 @@ describe("The renewal of an elastic pool", () => {
             rollout,
             taints: [],
             settings: "new",
+            min: 0,
             max: 9,
             canGrow: true,
             joinSeconds: 0.2,
@@ -38,7 +39,7 @@ describe("The renewal of an elastic pool", () => {
             while (world.list(NODES).length < (world.list(DEPLOYMENTS)[0]?.spec.replicas ?? 0)) {
                 world.add(NODES, newNode(`new${deeds.push("add")}`));
             }
-            if (body?.metadata?.annotations?.[REPLACE_ANNOTATION]) {
+            if (body?.metadata?.labels?.[REPLACE_LABEL]) {
                 world.objects.delete(path);
                 world.add(NODES, newNode(`new${deeds.push(path.split("/").at(-1))}`));
             }
@@ -67,6 +68,24 @@ describe("The renewal of an elastic pool", () => {
         newNode = sound;
         await renew({ max: 3 });
         assert.deepEqual(deeds, ["a", "b", "new1", "new2", "c"]);
+    });
+
+    it("ends no further node in a later run while a replacement has never joined", async () => {
+        calls.mock.mockImplementation(async (method, path, body) => {
+            const result = await world.call(method, path, body);
+            if (body?.metadata?.labels?.[REPLACE_LABEL]) world.objects.delete(path);
+            return result;
+        });
+        for (let run = 0; run < 3; run++) await assert.rejects(renew({ canGrow: false }), /it has 1 of 3 nodes/);
+    });
+
+    it("shows in a refresh once it was cut short, and is tidied away if it is no longer wanted", async () => {
+        world.add(DEPLOYMENTS, { metadata: { name: "placeholders-batch-renewal" }, spec: { replicas: 3 } });
+        await cordon(new KubernetesApi({} as never), "a");
+        const { props } = await provider.read("id", { api: {}, rollout: { group: "batch" }, isUnderWay: false });
+        assert.equal(props.isUnderWay, true);
+        await renew({}, { generation: 2 });
+        assert.deepEqual([deeds, world.list(DEPLOYMENTS), world.list(NODES)[0].spec.unschedulable], [[], [], false]);
     });
 
     it("gives up on a cloud that keeps making old machines", async () => {

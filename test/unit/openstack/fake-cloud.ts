@@ -18,6 +18,7 @@ export function poolSettings(more: Partial<PoolSettings> = {}): PoolSettings {
         ...{ networkId: "net", subnetId: "subnet", securityGroupIds: ["workers"], serverGroupIds: [] },
         userData: gzipSync(IDENTIFY).toString("base64"),
         configDrive: true,
+        labellers: { cloudController: true, storage: true },
         ...more,
     };
 }
@@ -88,6 +89,8 @@ export class FakeCloud {
                 return [201, { token: { catalog: ["compute", "network", "image"].map(endpoint) } }];
             case "GET /flavors/detail":
                 return [200, { flavors: [{ id: "1", name: "small", vcpus: 2, ram: 1000, disk: 10 }] }];
+            case "GET /os-availability-zone":
+                return [200, { availabilityZoneInfo: [{ zoneName: "nova" }] }];
             case "GET /images":
                 return [200, { images: [{ id: "2", name: "ubuntu" }] }];
             case "GET /ports":

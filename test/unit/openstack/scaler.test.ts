@@ -4,6 +4,7 @@ import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { sweep } from "../../../components/infrastructure/openstack/elastic/sweep";
 import { KEYS } from "../../../components/infrastructure/openstack/scaler/fleet";
+import { handlersOf } from "../../../components/infrastructure/openstack/scaler/service";
 import { FakeCloud, poolSettings, quietly } from "./fake-cloud";
 
 const test = (title: string, body: () => Promise<unknown>) => it(title, quietly(body));
@@ -114,8 +115,8 @@ describe("The Nova scaler", () => {
         const { cloud, scaler, pool } = await running({ max: 2 });
         pool.grow(2);
         await scaler.round();
-        const [old, kept] = cloud.servers;
-        cloud.nodes = [old, kept, addStranger(cloud)].map((one) => ({ name: one.id, providerId: idOf(one) }));
+        const [old, kept, stranger] = [...cloud.servers, addStranger(cloud)];
+        cloud.nodes = [old, kept, stranger].map((one) => ({ name: one.id, providerId: idOf(one) }));
         await Promise.all([scaler.replace(idOf(old)), scaler.replace(idOf(old))]);
         assert.equal(pool.size, 2);
         await cloud.run(scaler);
@@ -123,8 +124,46 @@ describe("The Nova scaler", () => {
         assert.deepEqual([pool.size, ...counts(cloud)], [2, 3, 3]);
         assert.deepEqual(
             cloud.nodes.map(({ name }) => name),
-            cloud.servers.slice(0, 2).map(({ id }) => id),
+            [kept.id, stranger.id],
         );
+    });
+
+    test("repeats a deletion that Nova accepted and did not carry out", async () => {
+        const { cloud, scaler, pool } = await running();
+        pool.grow(1);
+        await scaler.round();
+        cloud.intercept = (call) => (call.startsWith("DELETE /servers") ? [204] : undefined);
+        await pool.remove([idOf(cloud.servers[0])]);
+        cloud.intercept = undefined;
+        await cloud.run(scaler);
+        assert.deepEqual(counts(cloud), [0, 0]);
+    });
+
+    test("reports a Nova that keeps failing, and stops asking it", async () => {
+        const { cloud, scaler, pool } = await running();
+        cloud.intercept = (call) => (call === "POST /servers" ? [500] : undefined);
+        pool.grow(1);
+        await cloud.run(scaler, 8);
+        assert.deepEqual([errorsOf(pool)[0].errorCode, ...counts(cloud)], ["CreateFailed", 0, 0]);
+    });
+
+    test("does not take a login that has gone for a server that has", async () => {
+        const { cloud, scaler } = await running({ min: 1 });
+        cloud.intercept = (call) => [call === "POST /auth/tokens" ? 404 : 401];
+        await assert.rejects(scaler.replace(idOf(cloud.servers[0])));
+    });
+
+    test("describes an empty pool with the zone that a pod's volume asks for", async () => {
+        for (const [zones, zone] of [
+            [[], "nova"],
+            [["a", "b"], "a"],
+        ]) {
+            const { scaler } = await running({ zones });
+            const { nodeInfo } = (await handlersOf(scaler, () => {}).NodeGroupTemplateNodeInfo({
+                id: "batch",
+            } as never)) as never;
+            assert.equal(nodeInfo["metadata"]["labels"]["topology.cinder.csi.openstack.org/zone"], zone);
+        }
     });
 
     test("deletes for good a server that the cloud keeps after its deletion", async () => {

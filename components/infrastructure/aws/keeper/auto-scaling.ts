@@ -7,25 +7,31 @@ export interface AutoScalingAccess {
     region: string;
     url: string;
     metadataUrl: string;
+    /** A group's name is this and its pool's. */
+    groupPrefix: string;
 }
 
 /** Replaces instances with the role of the instance that it runs on. */
-export function autoScaling({ region, url, metadataUrl }: AutoScalingAccess): Cloud {
+export function autoScaling({ region, url, metadataUrl, groupPrefix }: AutoScalingAccess): Cloud {
+    async function call(Action: string, parameters: Record<string, string>): Promise<string> {
+        const client = new AwsClient({ ...(await roleKeys(metadataUrl)), region, service: "autoscaling" });
+        const body = String(new URLSearchParams({ Action, Version: "2011-01-01", ...parameters }));
+        const headers = { "content-type": "application/x-www-form-urlencoded" };
+        return textOf(await client.sign(url, { method: "POST", headers, body }));
+    }
     return {
         async replace(providerId) {
             const InstanceId = /^aws:\/\/.*\/(i-[0-9a-f]+)$/.exec(providerId)?.[1];
             if (!InstanceId) throw new Error(`${providerId} names no instance`);
-            const client = new AwsClient({ ...(await roleKeys(metadataUrl)), region, service: "autoscaling" });
-            const call = async (Action: string, parameters: Record<string, string>): Promise<string> => {
-                const body = String(new URLSearchParams({ Action, Version: "2011-01-01", ...parameters }));
-                const headers = { "content-type": "application/x-www-form-urlencoded" };
-                return textOf(await client.sign(url, { method: "POST", headers, body }));
-            };
-
             const found = await call("DescribeAutoScalingInstances", { "InstanceIds.member.1": InstanceId });
             // AWS refuses to end an instance twice.
             if (!/<LifecycleState>(?!Terminat)/.test(found)) return;
             await call("TerminateInstanceInAutoScalingGroup", { InstanceId, ShouldDecrementDesiredCapacity: "false" });
+        },
+        async machinesOf(pool) {
+            const name = `${groupPrefix}-${pool}`;
+            const group = await call("DescribeAutoScalingGroups", { "AutoScalingGroupNames.member.1": name });
+            return [...group.matchAll(/<InstanceId>(i-[0-9a-f]+)</g)].map(([, id]) => `aws:///${id}`);
         },
     };
 }

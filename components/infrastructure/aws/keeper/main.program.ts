@@ -5,4 +5,4 @@ import { autoScaling } from "./auto-scaling";
 process.on("SIGTERM", () => process.exit());
 
 const { AWS_REGION: region = "", AUTO_SCALING_URL: url = "", METADATA_URL: metadataUrl = "" } = process.env;
-void runKeeper(autoScaling({ region, url, metadataUrl }));
+void runKeeper(autoScaling({ region, url, metadataUrl, groupPrefix: process.env.GROUP_PREFIX ?? "" }));

@@ -64,7 +64,8 @@ export class Session {
             send(this.transport, { method, url: url + path, body, headers: { ...headers, "x-auth-token": this.key } });
         const { content } = await attempt().catch((error: unknown) => {
             ignoreStatus(401)(error);
-            return this.renew().then(attempt);
+            // Keystone's status must not pass for the service's: its 404 would say that a server has gone.
+            return this.renew().then(attempt, ({ message }: Error) => Promise.reject(new Error(message)));
         });
         return content as T;
     }

@@ -5,6 +5,7 @@ import type { Sidecar } from "../../../addons/autoscaler/backend";
 import { createAutoscaler } from "../../../addons/autoscaler/objects";
 import type { AutoscalerTuning } from "../../../addons/autoscaler/tuning";
 import { childOptions } from "../../../addons/child-options";
+import { ON_CONTROL_PLANES } from "../../../addons/placement";
 import { createProgram } from "../../../addons/program";
 import { KEEPER_RULES } from "../../../keeper";
 import type { AddonOptions } from "../../infrastructure";
@@ -19,11 +20,7 @@ const DEFAULT_PROVISION_SECONDS = 900;
 const SPARE_TOKEN_MINUTES = 5;
 
 /** It brings the first nodes, so it waits for neither the pod network nor the cloud controller. */
-const PLACEMENT = {
-    hostNetwork: true,
-    nodeSelector: { "node-role.kubernetes.io/control-plane": "" },
-    tolerations: [{ operator: "Exists" as const, effect: "NoSchedule" as const }],
-};
+const PLACEMENT = { ...ON_CONTROL_PLANES, hostNetwork: true };
 
 /** The cluster autoscaler, and beside it the scaler, through which it reaches Nova. */
 export class NovaAutoscaler extends pulumi.ComponentResource {

@@ -62,7 +62,7 @@ function createGroup(
     { providers: [provider], deletedWith }: AddonOptions,
 ): pulumi.Resource {
     const { survey, spec, networkId, subnetId } = ground;
-    const { pool, min, max, size = "", image = spec.image ?? "", userData, taints } = request;
+    const { pool, min, max, size = "", image = spec.image ?? "", userData, labels, taints } = request;
     const { lack } = survey.addPool({ cluster: owner.name, name: pool, path: ["pools", pool], size, image, min, max });
     const servers = new DynamicResource<PoolInputs>(
         "OpenstackPool",
@@ -71,11 +71,10 @@ function createGroup(
         { ...opts, deletedWith },
     );
 
-    const { availabilityZones: zones, rootVolume, configDrive, cloudController } = spec;
-    const [onlyZone] = zones.length === 1 && cloudController.enabled ? zones : [];
+    const { availabilityZones: zones, rootVolume, configDrive, cloudController, storage } = spec;
     const settings: DeepInput<PoolSettings> = {
-        ...{ name: pool, min, max, size, image, userData, taints },
-        labels: { ...(onlyZone && { "topology.kubernetes.io/zone": onlyZone }), ...request.labels },
+        ...{ name: pool, min, max, size, image, userData, taints, labels },
+        labellers: { cloudController: cloudController.enabled, storage: storage.enabled },
         ...{ networkId, subnetId, zones, rootVolume, configDrive },
         securityGroupIds: firewalls.map(({ id }) => id),
         serverGroupIds: serverGroupsOf(pool, max),

@@ -8,6 +8,7 @@ import { createPort, createServer, findModel, type Launch, type Model } from "./
 import { DOUBT_MS, type Pool } from "./pool";
 
 const AT_ONCE = 10;
+const MAX_LOST_CALLS = 3;
 
 type Place = Pick<Launch, "zone" | "serverGroup">;
 
@@ -29,7 +30,7 @@ export class Builder {
         const overdue = doubted.filter(({ doubtedUntil = 0 }) => doubtedUntil <= now);
         const kept = new Set(doubted.filter((one) => !overdue.includes(one)).map((one) => pool.serverNameOf(one)));
         await this.fleet.clear({ servers, loosePorts: loosePorts.filter(({ name }) => !kept.has(name)) });
-        for (const order of overdue) if (pool.orders.delete(order) && !order.isInherited) pool.order();
+        for (const order of overdue) if (pool.orders.delete(order) && !order.isInherited) reorder(pool, order);
     }
 
     async build(pool: Pool): Promise<void> {
@@ -96,6 +97,12 @@ function refuse(pool: Pool, order: Order, { message }: Error, zone?: string): vo
     order.failure = message;
     // A quota is the same in every zone.
     pool.noteFailure(/quota/i.test(message) ? undefined : zone);
+}
+
+/** In the end the autoscaler must hear of it, or it would wait for this pool and try no other. */
+function reorder(pool: Pool, { lostCalls = 0 }: Order): void {
+    const order = pool.order({ lostCalls: lostCalls + 1 });
+    if (order.lostCalls === MAX_LOST_CALLS) refuse(pool, order, new Error(`Nova failed ${MAX_LOST_CALLS} times over`));
 }
 
 function emptiest(choices: string[], taken: Place[], key: keyof Place): string | undefined {

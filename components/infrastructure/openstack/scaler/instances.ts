@@ -20,6 +20,8 @@ export interface Order {
     failure?: string;
     /** Until then it waits for its server to show, since the call to make that may have arrived. */
     doubtedUntil?: number;
+    /** How many calls before this one's got no answer. */
+    lostCalls?: number;
     /** Found as a loose port at the start. It is never carried out, since that may also be left of a deletion. */
     isInherited?: boolean;
     /** The server that it replaces, whose share of the quota it may need. */

@@ -9,6 +9,8 @@ import { BLANKS, type PoolSettings } from "./settings";
 export interface Model {
     flavor: Flavor;
     image: Named & { architecture?: string; hw_architecture?: string };
+    /** Where all its servers go, if the cloud has one zone and the pool names none. */
+    onlyZone?: string;
 }
 
 export interface Launch {
@@ -21,12 +23,13 @@ export interface Launch {
     serverGroup?: string;
 }
 
-export async function findModel(session: Session, { size, image: wanted }: PoolSettings): Promise<Model> {
+export async function findModel(session: Session, { size, image: wanted, zones }: PoolSettings): Promise<Model> {
     const flavor = pick("flavor", size, await session.list<Flavor>("nova", "/flavors/detail"));
     if (typeof flavor === "string") throw new PermanentError(flavor);
     const image = await findImage(session, wanted);
     if (typeof image === "string") throw new PermanentError(image);
-    return { flavor, image };
+    const all = zones.length > 0 ? [] : await session.list<{ zoneName: string }>("nova", "/os-availability-zone");
+    return { flavor, image, onlyZone: all.length === 1 ? all[0]?.zoneName : undefined };
 }
 
 export async function createPort(fleet: Fleet, pool: PoolSettings, nodeName: string): Promise<Port> {

@@ -15,8 +15,8 @@ export class Pool {
     servers: Server[] = [];
     readonly orders = new Set<Order>();
     model?: Model;
-    /** A list that was begun before a deletion does not show it. */
-    readonly #ended = new Set<string>();
+    /** When each deletion was asked for. A list that was begun before one does not show it. */
+    readonly #ended = new Map<string, number>();
     /** When a server last failed, by its zone. */
     readonly #failures = new Map<string | undefined, number>();
 
@@ -94,7 +94,7 @@ export class Pool {
         this.servers = servers;
         const names = new Set(servers.map(({ name }) => name));
         for (const order of this.orders) if (names.has(this.serverNameOf(order))) this.orders.delete(order);
-        for (const id of this.#ended) if (!servers.some((server) => server.id === id)) this.#ended.delete(id);
+        for (const id of this.#ended.keys()) if (!servers.some((server) => server.id === id)) this.#ended.delete(id);
     }
 
     /** Counts the creations that a killed predecessor may have under way. */
@@ -102,6 +102,15 @@ export class Pool {
         for (const { name } of loosePorts) {
             const nodeName = name.slice(this.fleet.owner.name.length + 1);
             this.order({ nodeName, isInherited: true, doubtedUntil: this.now() + DOUBT_MS });
+        }
+    }
+
+    /** Nova may accept a deletion, and then fail at it. */
+    async repeatDeletions(): Promise<void> {
+        for (const server of this.servers.filter((one) => !isEnding(one))) {
+            if (this.now() < (this.#ended.get(server.id) ?? Infinity) + DELETION_MS) continue;
+            this.#ended.set(server.id, this.now());
+            await this.fleet.deleteServer(server);
         }
     }
 
@@ -135,7 +144,7 @@ export class Pool {
 
     private async end(server: Server): Promise<void> {
         console.log(`Deleting ${server.name}`);
-        this.#ended.add(server.id);
+        this.#ended.set(server.id, this.now());
         await this.fleet.deleteServer(server).catch((error: unknown) => {
             this.#ended.delete(server.id);
             throw error;

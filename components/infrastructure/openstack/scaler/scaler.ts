@@ -56,6 +56,7 @@ export class Scaler {
         for (const [name, pool] of this.#pools) {
             const report = (error: Error): void => console.error(`Pool ${name}: ${error.message}`);
             await this.#builder.tidy(pool, this.fleet.partOf(stock, name)).catch(report);
+            await pool.repeatDeletions().catch(report);
             pool.keepMinimum();
             await this.#builder.build(pool).catch(report);
         }
@@ -81,7 +82,8 @@ export class Scaler {
                 if (!present.has(providerId) && (await this.isGone(providerId))) await this.cluster.deleteNode(name);
             }
         }
-        this.#checked = present;
+        const made = [...this.#pools.values()].flatMap((pool) => pool.servers.map(({ id }) => providerIdOf(id)));
+        this.#checked = new Set([...present, ...made]);
     }
 
     private async isGone(providerId: string): Promise<boolean> {

@@ -38,10 +38,10 @@ export function handlersOf(scaler: Scaler, wake: () => void): Handlers {
             wake();
         },
         NodeGroupTemplateNodeInfo(request: Id) {
-            const { settings, model } = pool(request);
+            const { settings, model, goodZones } = pool(request);
             // Any other error would stop the autoscaler for all pools.
             if (!model) throw new UnimplementedError(`The flavor or the image of ${settings.name} is not known`);
-            const node = templateOf(settings, model);
+            const node = templateOf(settings, model, goodZones[0]);
             return { nodeInfo: node, nodeBytes: node };
         },
     };

@@ -32,6 +32,8 @@ export interface PoolSettings {
     /** Gzipped, in base64, and with `BLANKS`. */
     userData: string;
     labels: Record<string, string>;
+    /** Which of the add-ons that give a Node further labels the cluster has. */
+    labellers: { cloudController: boolean; storage: boolean };
     taints: string[];
     networkId: string;
     subnetId: string;
