@@ -20,10 +20,10 @@ const CHART: AddonChart = {
 };
 
 /** Serves `kubectl top` and the horizontal pod autoscaler, unless it is off or could not run. */
-export function createMetricsServer({ spec, plan, infrastructure }: Foundation, opts: AddonOptions): void {
+export function createMetricsServer({ spec, plan, infrastructure }: Foundation, opts: () => AddonOptions): void {
     const hasNetwork = plan.cni !== "none";
     const { metricsServer = hasNetwork && !infrastructure.traits.offline && { helm: undefined } } = spec;
     if (!metricsServer) return;
     const release = { name: "metrics-server", namespace: "kube-system", wait: hasNetwork };
-    new HelmRelease(`${plan.name}-metrics-server`, { ...addonChart(CHART, metricsServer.helm), ...release }, opts);
+    new HelmRelease(`${plan.name}-metrics-server`, { ...addonChart(CHART, metricsServer.helm), ...release }, opts());
 }

@@ -61,7 +61,8 @@ function runPreview(pulumi: string, args: string[]): Preview {
         ["preview", "--json", "--show-sames", "--show-replacement-steps", "--non-interactive", ...args],
         {
             encoding: "utf8",
-            env: { ...process.env, PULUMI_ENABLE_STREAMING_JSON_PREVIEW: "false" },
+            // After each resource the engine would build the whole state, only to throw it away.
+            env: { ...process.env, PULUMI_ENABLE_STREAMING_JSON_PREVIEW: "false", PULUMI_SKIP_CHECKPOINTS: "true" },
             maxBuffer: MAX_MEBIBYTES * 2 ** 20,
             timeout: MAX_MINUTES * 60_000,
         },

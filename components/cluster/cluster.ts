@@ -27,8 +27,6 @@ export class Cluster extends pulumi.ComponentResource {
     readonly id: pulumi.Output<string>;
     /** The admin's kubeconfig. A secret. */
     readonly kubeconfig: pulumi.Output<string>;
-    /** For resources in this cluster. They wait until its nodes are Ready. */
-    readonly provider: k8s.Provider;
     /** The URL of the API. */
     readonly endpoint: pulumi.Output<string>;
     readonly controlPlaneAddresses: pulumi.Output<string[]>;
@@ -55,6 +53,7 @@ export class Cluster extends pulumi.ComponentResource {
     readonly #pools = new Set<string>();
     readonly #groups: GroupPlan[];
     #elasticGround?: ElasticGround;
+    #provider?: k8s.Provider;
     #earlyProvider?: k8s.Provider;
     readonly #parts: pulumi.Resource[] = [this];
 
@@ -81,7 +80,6 @@ export class Cluster extends pulumi.ComponentResource {
         const pools = Object.values(this.pools);
         this.nodes = [this.controlPlane, ...pools].flatMap((group) => group.nodes);
         this.ready = [...this.controlPlane.awaitReady(this.nodeAddons), ...pools.flatMap((pool) => pool.ready)];
-        this.provider = this.providerAfter(name, this.ready);
 
         const { api, pki, guard, site } = this.foundation;
         const addons = site.createAddons?.(this.addonOptions(this.provider, this.ready)) ?? [];
@@ -93,7 +91,7 @@ export class Cluster extends pulumi.ComponentResource {
                 { ...tas, certificates, kubernetesVersion: spec.kubernetesVersion },
                 this.addonOptions(this.provider, this.ready),
             );
-        createMetricsServer(this.foundation, this.addonOptions(this.provider, this.ready));
+        createMetricsServer(this.foundation, () => this.addonOptions(this.provider, this.ready));
         this.createProtection(name);
 
         this.id = guard.id;
@@ -104,6 +102,12 @@ export class Cluster extends pulumi.ComponentResource {
         this.adminKey = pulumi.secret(pki.admin.key);
         this.kubeconfig = this.kubeconfigFor({ ...api, ...pki.admin });
         this.registerOutputs({ endpoint: this.endpoint });
+    }
+
+    /** For resources in this cluster. They wait until its nodes are Ready. It is made when it is first read. */
+    get provider(): k8s.Provider {
+        // Its plugin takes a second to start, in every run.
+        return (this.#provider ??= this.providerAfter(this.foundation.plan.name, this.ready));
     }
 
     /** Called by each `NodePool`. Throws if the cluster has no place for it. */

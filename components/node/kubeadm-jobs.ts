@@ -39,7 +39,7 @@ export function joinJob(node: NodeSettings, ticket: JoinTicket, role?: ControlPl
         { path: KUBEADM_CONFIG, content: joinConfig(node, role !== undefined), mode: PRIVATE },
         { path: DISCOVERY_KUBECONFIG, content: kubeconfig({ name: "discovery", ...ticket }), mode: PRIVATE },
     ]);
-    return role ? asControlPlane(join, node, role, "publish_settings") : join;
+    return role ? asControlPlane(join, node, role, "prepare_join") : join;
 }
 
 /** Restarts the kubelet with new settings. */

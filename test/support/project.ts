@@ -56,7 +56,10 @@ export class Project {
     }
 
     async attempt(...args: string[]) {
-        const outcome = await attempt(PULUMI, ["--non-interactive", ...args], { cwd: this.folder, env: this.env });
+        const outcome = await attempt(PULUMI, args.toSpliced(1, 0, "--non-interactive"), {
+            cwd: this.folder,
+            env: this.env,
+        });
         this.transcript += outcome.output;
         return outcome;
     }

@@ -52,6 +52,21 @@ publish_settings() {
   kubeadm init phase upload-config kubeadm --config "$KUBEADM_CONFIG" --kubeconfig "$BUNDLE/admin.conf"
 }
 
+# A joining kubelet would ask its own API server for a certificate before that is up, and then back off for seconds.
+issue_kubelet_certificate() {
+  local data pki=/var/lib/kubelet/pki
+  kubeadm init phase kubeconfig kubelet --config "$KUBEADM_CONFIG" --kubeconfig-dir "$BUNDLE"
+  awk '/client-(certificate|key)-data/ { print $2 }' "$BUNDLE/kubelet.conf" |
+    while read -r data; do base64 -d <<<"$data"; done | write $pki/kubelet-client-first.pem 600
+  # The kubelet renews it only if this is a link.
+  ln -sf $pki/kubelet-client-{first,current}.pem
+}
+
+prepare_join() {
+  publish_settings
+  issue_kubelet_certificate
+}
+
 # Pulls the control plane's images, unless the host has them all.
 ensure_images() {
   local image

@@ -15,9 +15,16 @@ ${BEFORE_KUBEADM:-}
 options=(--config /etc/kubernetes/kubeadm.yaml)
 [[ -e /sys/fs/cgroup/cgroup.controllers ]] || options+=(--ignore-preflight-errors SystemVerification)
 [[ ! -e $STATE/restored ]] || options+=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
-[[ $KUBEADM_VERB == join ]] || options+=(--skip-token-print --skip-phases show-join-command)
+[[ $KUBEADM_VERB == join ]] || options+=(--skip-token-print --skip-phases "addon,show-join-command")
 
-if ! kubeadm "$KUBEADM_VERB" "${options[@]}" 2>"$BUNDLE/errors"; then
+run_kubeadm() {
+  kubeadm "$KUBEADM_VERB" "${options[@]}" || return
+  [[ $KUBEADM_VERB == init ]] || return 0
+  # One kubeadm makes only five requests a second, so each add-on gets its own.
+  printf '%s\n' coredns kube-proxy | xargs -P 2 -I {} kubeadm init phase addon {} --config /etc/kubernetes/kubeadm.yaml
+}
+
+if ! run_kubeadm 2>"$BUNDLE/errors"; then
   journalctl -n 200 -o cat -u kubelet.service | grep '^E' | tail -n 5 || true
   control_plane_errors
   fail "$(<"$BUNDLE/errors")"
