@@ -22,6 +22,7 @@ describe(`Elastic pools on OpenStack, with ${AUTOSCALER ? "the real" : "a stand-
 
     const previewIsEmpty = async () => assert.deepEqual(await cluster.project.preview("--refresh"), []);
     const idsOf = async (pool: string) => (await cluster.servers(pool)).map(({ id }) => id).sort();
+    const addressOf = (id: string) => cluster.plane.hosts.get(id).address;
     const setQuota = (instances: number) =>
         cluster.cloud.admin.call("PUT", "nova", `/os-quota-sets/${cluster.tenant.projectId}`, {
             quota_set: { instances, force: true },
@@ -230,20 +231,20 @@ describe(`Elastic pools on OpenStack, with ${AUTOSCALER ? "the real" : "a stand-
         const ids = await idsOf("base");
         const rules = (verb: string) =>
             `iptables -t raw ${verb} PREROUTING -i eth0 -j DROP; iptables -t raw ${verb} OUTPUT -o eth0 -j DROP`;
-        for (const id of ids.slice(1)) await onHost(id, rules("-I"));
+        for (const id of ids.slice(1)) await onHost(addressOf(id), rules("-I"));
         await eventually("healing to halt", async () =>
             assert.match(await cluster.log("nova-scaler"), /too many nodes are unready/),
         );
         await sleep(2 * UNREADY_SECONDS * 1000);
         assert.equal((await cluster.nodes("base")).filter(isReady).length, 1);
-        for (const id of ids.slice(1)) await onHost(id, rules("-D"));
+        for (const id of ids.slice(1)) await onHost(addressOf(id), rules("-D"));
         await cluster.settle("base", 3);
         assert.deepEqual(await idsOf("base"), ids);
     });
 
     it("replaces a killed host, and no other", async () => {
         const [killed, ...others] = await idsOf("base");
-        await pullThePlug(killed);
+        await pullThePlug(addressOf(killed));
         await eventually("its end", async () => assert.ok(!(await idsOf("base")).includes(killed)));
         await cluster.settle("base", 3);
         assert.deepEqual(
