@@ -23,7 +23,9 @@ export interface ProgramRequest {
 /** A pod that has both runs the program. */
 export interface Program {
     volume: k8s.types.input.core.v1.Volume;
-    container: k8s.types.input.core.v1.Container & { volumeMounts: k8s.types.input.core.v1.VolumeMount[] };
+    container: Omit<k8s.types.input.core.v1.Container, "volumeMounts"> & {
+        volumeMounts: k8s.types.input.core.v1.VolumeMount[];
+    };
 }
 
 /** Brings a program of this package to a cluster in a ConfigMap, so that nobody has to build or publish an image. */

@@ -52,6 +52,7 @@ const west = new Cluster("west", {
     kubernetesVersion: "1.33.4",
     infrastructure: new LocalInfrastructure("west", { nodeCidr: "10.78.0.0/24" }),
 });
+export const providers = [east.provider.urn, west.provider.urn];
 export const kubeconfigs = { east: east.kubeconfig, west: west.kubeconfig };
 
 // @ts-expect-error: the types are not \`any\`.
@@ -66,6 +67,13 @@ describe("the package from npm pack, in Pulumi's TypeScript template", () => {
         project.write("index.ts", twoClusters());
     });
     after(() => project?.dispose());
+
+    it("holds the programs that run in a cluster", () => {
+        for (const folder of ["aws/keeper", "openstack/scaler"]) {
+            const bundle = `node_modules/pulumi-kubeadm/dist/components/infrastructure/${folder}/main.bundle.cjs`;
+            assert.ok(existsSync(project.path(bundle)), bundle);
+        }
+    });
 
     it("brings no cloud's SDK with it", () => {
         for (const sdk of ["aws", "openstack"]) assert.ok(!existsSync(project.path(`node_modules/@pulumi/${sdk}`)));
@@ -101,7 +109,7 @@ describe("the package from npm pack, in Pulumi's TypeScript template", () => {
             if (type === "pulumi:providers:kubernetes") assert.equal(inputs.namespace === "transformed", isEast, urn);
             else assert.equal(customTimeouts?.create === 17 * 60, isEast, urn);
         }
-        assert.ok(resources.some(({ type }) => type.endsWith(":Member")));
+        for (const kind of [":Member", ":kubernetes"]) assert.ok(resources.some(({ type }) => type.endsWith(kind)));
     });
 
     it("moves a cluster into another component by one alias", async () => {

@@ -1,4 +1,4 @@
-import { createServer, type Http2Server } from "node:http2";
+import { createServer, type Http2Server, type Http2ServerRequest, type Http2ServerResponse } from "node:http2";
 import { buffer } from "node:stream/consumers";
 import type { Service } from "protobufjs";
 
@@ -24,7 +24,7 @@ export function grpcServer(service: Service, handlers: Handlers): Http2Server {
         return Buffer.concat([prefix, message]);
     }
 
-    return createServer(async (request, response) => {
+    async function serve(request: Http2ServerRequest, response: Http2ServerResponse): Promise<void> {
         response.setHeader("content-type", "application/grpc");
         try {
             const reply = await answer(request.url, await buffer(request));
@@ -38,5 +38,7 @@ export function grpcServer(service: Service, handlers: Handlers): Http2Server {
             response.write("");
         }
         response.end();
-    });
+    }
+
+    return createServer((request, response) => void serve(request, response));
 }
