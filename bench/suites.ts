@@ -57,6 +57,12 @@ export const SUITES: Record<string, () => Promise<Round>> = {
         };
     },
 
+    /** What a bare `pulumi preview` costs, which `tools/pulumi` and `review` avoid. */
+    async checkpoints() {
+        const of = (skip: boolean) => stackPreview(withWorkers(500), undefined, { PULUMI_SKIP_CHECKPOINTS: `${skip}` });
+        return { "preview with checkpoints, 3 + 500 / without": [await of(false), await of(true)] };
+    },
+
     /** What exists is previewed against the real thing: Helm loads each chart, and asks the API. */
     async releases() {
         const cycle = (releases: number) =>
