@@ -50,7 +50,14 @@ export async function demandReachableVersion({ api: access, kubernetesVersion }:
 export async function upgradeNode(member: NodeInputs): Promise<void> {
     const { name, kubernetesVersion } = member;
     const api = new KubernetesApi(member.api);
-    if (member.controlPlane) await awaitMirrorPod(api, member);
+    if (member.controlPlane) {
+        // kubeadm upgrades kube-proxy when these pods show every API server at one version.
+        await patiently(`the API server of ${name} to show its version`, async () => {
+            const images = (await staticPods(api, { node: name })).map((pod) => pod.spec.containers[0]?.image);
+            if (!images.some((image) => image?.endsWith(`/kube-apiserver:v${kubernetesVersion}`)))
+                throw new Error("it does not");
+        });
+    }
     await whileDrained(member, async () => {
         await runJob(member, upgradeJob(settingsOf(member), member.controlPlane));
         await patiently(`${name} to report its new version`, async () => {
@@ -58,17 +65,6 @@ export async function upgradeNode(member: NodeInputs): Promise<void> {
             if (kubeletVersionOf(node) !== kubernetesVersion) throw new Error(`it reports ${kubeletVersionOf(node)}`);
         });
         await waitUntilReady(api, name, "pods");
-    });
-}
-
-/** kubeadm upgrades kube-proxy when these pods show every API server at one version. */
-function awaitMirrorPod(api: KubernetesApi, { name, kubernetesVersion }: NodeInputs): Promise<void> {
-    return patiently(`the API server of ${name} to show its version`, async () => {
-        const pod = (await staticPods(api, { component: "kube-apiserver" })).find(({ spec }) => spec.nodeName === name);
-        if (pod?.spec.containers[0]?.image.endsWith(`:v${kubernetesVersion}`)) return;
-        // This stops nothing. It has the kubelet write the object anew now, rather than within a minute.
-        if (pod) await api.delete(`/api/v1/namespaces/kube-system/pods/${pod.metadata.name}?gracePeriodSeconds=0`);
-        throw new Error("it does not");
     });
 }
 

@@ -21,7 +21,11 @@ draft control-plane all
 [[ $REWRITE_ETCD == false ]] || draft etcd local
 
 mapfile -t stale < <(differing "$drafts")
-((${#stale[@]} == 0)) || try_manifests "$drafts" "${stale[@]}"
+if ((${#stale[@]} > 0)); then
+  try_manifests "$drafts" "${stale[@]}"
+  # The kubelet has backed off from its API server for up to a minute, and an upgrade's drain would wait for that.
+  [[ /usr/local/bin/kubelet -ef /opt/kubernetes/$KUBERNETES_VERSION/kubelet ]] || systemctl restart kubelet.service
+fi
 
 publish_settings
 for file in /etc/kubernetes/config/*/*; do
