@@ -210,20 +210,20 @@ describe(`An elastic pool's later life on moto, with ${AUTOSCALER ? "the real" :
         const lost = old.slice(1);
         const rules = (verb: string) =>
             `iptables -t raw ${verb} PREROUTING -i eth0 -j DROP; iptables -t raw ${verb} OUTPUT -o eth0 -j DROP`;
-        for (const host of lost) await onHost(host, rules("-I"));
+        for (const host of lost) await onHost(plane.addressOf(host), rules("-I"));
         await waitFor("healing to halt", SECONDS, async () =>
             assert.match(await keeperLog(), /too many nodes are unready/),
         );
         await sleep(2 * UNREADY_SECONDS * 1000);
         assert.equal((await nodes()).filter(isReady).length, 1);
-        for (const host of lost) await onHost(host, rules("-D"));
+        for (const host of lost) await onHost(plane.addressOf(host), rules("-D"));
         await settledAt(4);
         assert.deepEqual(await machines(), old);
     });
 
     it("replaces a killed host, and no other", async () => {
         const [killed, ...others] = await machines();
-        await pullThePlug(killed);
+        await pullThePlug(plane.addressOf(killed));
         await waitFor("its end", SECONDS, async () => assert.ok(!(await machines()).includes(killed)));
         await settledAt(4);
         assert.deepEqual(
@@ -245,7 +245,7 @@ describe(`An elastic pool's later life on moto, with ${AUTOSCALER ? "the real" :
         await up();
         const old = await machines();
         const [lost] = await nodes();
-        await onHost(machineOf(lost), "systemctl mask --now kubelet");
+        await onHost(plane.addressOf(machineOf(lost)), "systemctl mask --now kubelet");
         await kubectl.run("delete", "node", lost.metadata.name);
         await waitFor("its end", SECONDS, async () => assert.match(await keeperLog(), /which never joined/));
         await settledAt(2);

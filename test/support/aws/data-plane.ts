@@ -93,6 +93,10 @@ export class DataPlane {
         if (this.givesPodNetwork) await this.connectPods(id);
     }
 
+    addressOf(instanceId: string) {
+        return this.#hosts.get(instanceId).address;
+    }
+
     async connectPods(id: string) {
         const host = this.#hosts.get(id);
         const write = 'mkdir -p /etc/cni/net.d && echo "$0" >/etc/cni/net.d/50-test.conflist';
