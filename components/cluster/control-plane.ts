@@ -28,6 +28,7 @@ export class ControlPlane extends pulumi.ComponentResource {
     /** Done when every control plane has joined and has its latest settings. */
     readonly members: pulumi.CustomResource[] = [];
     readonly #group: Group;
+    readonly #quorum: pulumi.CustomResource;
 
     constructor(name: string, foundation: Foundation, opts?: pulumi.ComponentResourceOptions) {
         super("kubeadm:index:ControlPlane", name, {}, opts);
@@ -85,7 +86,7 @@ export class ControlPlane extends pulumi.ComponentResource {
             machine.hostname,
             { name, address, machineId: machine.provisioned.id, ssh: machine.ssh },
         ]);
-        new DynamicResource<QuorumInputs>(
+        this.#quorum = new DynamicResource<QuorumInputs>(
             "Quorum",
             plan.name,
             {
@@ -101,7 +102,8 @@ export class ControlPlane extends pulumi.ComponentResource {
 
     /** What is done when the control planes are Ready, which takes the add-ons that `after` names. */
     awaitReady(after: pulumi.Resource[]): pulumi.Resource[] {
-        return awaitReady(this.#group, this.nodes, [...this.members, ...after]);
+        // A node that the quorum misses will never be Ready, and waiting for it would hold back that error.
+        return awaitReady(this.#group, this.nodes, [...this.members, this.#quorum, ...after]);
     }
 }
 
