@@ -24,7 +24,7 @@ export class BuiltRelease {
         const [etcd, pause] = [layer("etcd"), layer("pause")];
         for (const name of ["etcd", "etcdctl", "etcdutl"])
             await etcd.add(`usr/local/bin/${name}`, join(programs, name));
-        await pause.addBusybox();
+        await pause.addPrograms("/usr/bin/sleep");
         const archives = {
             etcd: await etcd.pack(namesOf("etcd")),
             pause: await pause.pack([...namesOf("pause"), ...namesOf("coredns")], { Entrypoint: ["sleep", "1000d"] }),
