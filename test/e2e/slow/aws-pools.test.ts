@@ -245,7 +245,7 @@ describe(`An elastic pool's later life on moto, with ${AUTOSCALER ? "the real" :
         await up();
         const old = await machines();
         const [lost] = await nodes();
-        await onHost(plane.addressOf(machineOf(lost)), "systemctl mask --now kubelet");
+        await onHost(plane.addressOf(machineOf(lost)), "systemctl stop kubelet");
         await kubectl.run("delete", "node", lost.metadata.name);
         await waitFor("its end", SECONDS, async () => assert.match(await keeperLog(), /which never joined/));
         await settledAt(2);
