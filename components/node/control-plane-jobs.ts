@@ -43,7 +43,7 @@ export function controlPlaneJob(node: Registration, { settings, backup }: Contro
     const { s3 } = backup;
     return {
         steps,
-        libraries: ["etcd", "static-pods", "backups"],
+        libraries: ["kubeadm", "etcd", "static-pods", "backups"],
         values: {
             NODE_NAME: node.name,
             NODE_ADDRESS: node.address,

@@ -82,7 +82,7 @@ describe("a pod network", () => {
 
 describe("metrics-server", () => {
     const releaseOf = async (args: object, traits?: object) =>
-        (await releasesOf((opts) => createMetricsServer(foundationOf(args, traits), opts)))["metrics-server"];
+        (await releasesOf((opts) => createMetricsServer(foundationOf(args, traits), () => opts)))["metrics-server"];
 
     it("is on by default, and skips no verification", async () => {
         const { values } = await releaseOf({});

@@ -17,14 +17,7 @@ options=(--config /etc/kubernetes/kubeadm.yaml)
 [[ ! -e $STATE/restored ]] || options+=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
 [[ $KUBEADM_VERB == join ]] || options+=(--skip-token-print --skip-phases "addon,show-join-command")
 
-run_kubeadm() {
-  kubeadm "$KUBEADM_VERB" "${options[@]}" || return
-  [[ $KUBEADM_VERB == init ]] || return 0
-  # One kubeadm makes only five requests a second, so each add-on gets its own.
-  printf '%s\n' coredns kube-proxy | xargs -P 2 -I {} kubeadm init phase addon {} --config /etc/kubernetes/kubeadm.yaml
-}
-
-if ! run_kubeadm 2>"$BUNDLE/errors"; then
+if ! { kubeadm "$KUBEADM_VERB" "${options[@]}" && { [[ $KUBEADM_VERB == join ]] || install_addons; }; } 2>"$BUNDLE/errors"; then
   journalctl -n 200 -o cat -u kubelet.service | grep '^E' | tail -n 5 || true
   control_plane_errors
   fail "$(<"$BUNDLE/errors")"
