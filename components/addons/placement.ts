@@ -1,6 +1,8 @@
+import { CONTROL_PLANE_LABEL } from "../kubernetes/control-planes";
+
 /** For a controller that must run while nothing else can: it waits for no taint to be lifted from a control plane. */
 export const ON_CONTROL_PLANES = {
-    nodeSelector: { "node-role.kubernetes.io/control-plane": "" },
+    nodeSelector: { [CONTROL_PLANE_LABEL]: "" },
     tolerations: [
         { operator: "Exists" as const, effect: "NoSchedule" as const },
         // This matches no taint. It displaces the default, under which a dead node would get the pod again and again.

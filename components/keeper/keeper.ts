@@ -107,11 +107,12 @@ export class Keeper {
 
     private async replaceStragglers({ name, policy, nodes, cluster, now }: Pool): Promise<void> {
         const { heal, min, joinSeconds } = policy;
-        const machines = (heal && nodes.length < min && (await this.cloud.machinesOf?.(name))) || [];
+        if (!heal || nodes.length >= min) return void this.#stragglers.delete(name);
+        const machines = (await this.cloud.machinesOf?.(name)) ?? [];
         const waiting = stragglers(this.#stragglers.get(name), { machines, cluster, now });
         this.#stragglers.set(name, waiting);
         for (const [providerId, since] of waiting) {
-            if (!heal || now - since < Math.max(joinSeconds, heal.unreadySeconds) * 1000) continue;
+            if (now - since < Math.max(joinSeconds, heal.unreadySeconds) * 1000) continue;
             await this.cloud.replace(providerId);
             this.log(`${name}: replaced ${providerId}, which never joined`);
         }

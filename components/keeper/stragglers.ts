@@ -1,7 +1,7 @@
 import type { Node } from "../kubernetes/objects";
 
 /** A provider ID ends with the machine's own ID. What comes before may be spelt in several ways. */
-export function machineOf(providerId: string): string {
+function machineOf(providerId: string): string {
     return providerId.slice(providerId.lastIndexOf("/") + 1);
 }
 
