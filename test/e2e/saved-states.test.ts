@@ -3,8 +3,11 @@ import { readdirSync } from "node:fs";
 import { INFRASTRUCTURES } from "../../stacks/infrastructures";
 import { inPlace, loadState, SAVED_STATES } from "../support/saved-states/saved-state";
 
-/** Certificates are renewed as the fixtures age, and the cluster's copy of a login follows the test cloud's CA. */
-const MAY_BE_REPLACED = /^\S+ (LocallySignedCert test-admin|Secret test-\S+)$/;
+/**
+ * Certificates are renewed as the fixtures age, the cluster's copy of a login follows the test cloud's CA, and a
+ * program that runs in the cluster is named after its code.
+ */
+const MAY_BE_REPLACED = /^\S+ (LocallySignedCert test-admin|Secret test-\S+|ConfigMap test-\S+-program)$/;
 
 describe("a state that a release has saved", () => {
     const files = readdirSync(SAVED_STATES);
