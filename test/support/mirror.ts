@@ -37,12 +37,16 @@ interface Download {
     bareChecksum?: boolean;
 }
 
-/** Serves what a bare host downloads, made of the host image's real programs. */
-export async function startMirror(address: string, port = 0): Promise<Mirror> {
+/** A folder with `usr/bin/containerd` and `usr/sbin/runc`, and their versions. */
+type Runtime = Partial<RuntimeVersions> & { folder: string };
+
+/** Serves what a bare host downloads, made of the host image's real programs, or of another runtime's. */
+export async function startMirror(address: string, other?: Runtime): Promise<Mirror> {
     const image = await ensureImage();
-    const versions = JSON.parse(await readFile(image.versionsFile, "utf8")) as RuntimeVersions;
+    const { folder = image.runtime, ...otherVersions } = other ?? {};
+    const versions: RuntimeVersions = { ...JSON.parse(await readFile(image.versionsFile, "utf8")), ...otherVersions };
     const scratch = await mkdtemp(join(tmpdir(), "mirror-"));
-    const downloads = [...kubernetesDownloads(image), ...(await runtimeDownloads(image, versions, scratch))];
+    const downloads = [...kubernetesDownloads(image), ...(await runtimeDownloads(image, folder, versions, scratch))];
     const requests: Mirror["requests"] = [];
     const spoilt = new Set<Download>();
 
@@ -58,7 +62,7 @@ export async function startMirror(address: string, port = 0): Promise<Mirror> {
                 : sendChecksum(response, download);
         sent.catch(() => response.destroy());
     });
-    await once(server.listen(port, address), "listening").catch(async (error) => {
+    await once(server.listen(0, address), "listening").catch(async (error) => {
         await rm(scratch, { recursive: true });
         throw error;
     });
@@ -103,7 +107,8 @@ function kubernetesDownloads(image: HostImage): Download[] {
 }
 
 async function runtimeDownloads(
-    { runtime }: HostImage,
+    image: HostImage,
+    runtime: string,
     versions: RuntimeVersions,
     scratch: string,
 ): Promise<Download[]> {
@@ -111,7 +116,7 @@ async function runtimeDownloads(
         `github.com/${project}/releases/download/v${version}/${name}`;
     const archive = async (path: string, checksumSuffix: string, folder: string, member: string): Promise<Download> => {
         const file = join(scratch, basename(path));
-        await run(["tar", "-C", join(runtime, folder), "--use-compress-program=gzip -1", "-cf", file, member]);
+        await run(["tar", "-C", folder, "--use-compress-program=gzip -1", "-cf", file, member]);
         return { path, file, checksumPath: path + checksumSuffix };
     };
 
@@ -124,8 +129,8 @@ async function runtimeDownloads(
     const cniPath = release("containernetworking/plugins", cniPlugins, `cni-plugins-linux-${ARCH}-v${cniPlugins}.tgz`);
     const runcPath = release("opencontainers/runc", versions.runc, `runc.${ARCH}`);
     return Promise.all([
-        archive(containerdPath, ".sha256sum", "usr", "bin"),
-        archive(cniPath, ".sha256", "opt/cni/bin", "."),
+        archive(containerdPath, ".sha256sum", join(runtime, "usr"), "bin"),
+        archive(cniPath, ".sha256", join(image.runtime, "opt/cni/bin"), "."),
         { path: runcPath, file: join(runtime, "usr/sbin/runc"), checksumPath: `${dirname(runcPath)}/runc.sha256sum` },
     ]);
 }

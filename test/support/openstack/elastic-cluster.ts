@@ -153,6 +153,22 @@ export class ElasticCluster {
         return this.kubectl.run("-nkube-system", "logs", "deployment/cluster-autoscaler", "-c", container, ...args);
     }
 
+    async showLogs() {
+        if (!this.kubectl) return;
+        for (const container of ["nova-scaler", "cluster-autoscaler"] as const)
+            console.log(await this.log(container, "--tail=40").catch(String));
+    }
+
+    /** What the API server has refused the autoscaler and the scaler, by its audit log. */
+    async deniedRequests() {
+        const read = ["sh", "-c", "cat /var/log/kubernetes/audit/*.log"];
+        const lines = (await runOnHost(this.plane.host("control-plane-1"), read)).trim().split("\n");
+        const events = lines.map((line) => JSON.parse(line));
+        assert.ok(events.some(({ verb, objectRef }) => verb === "create" && objectRef?.resource === "secrets"));
+        const denied = events.filter(({ responseStatus }) => responseStatus?.code === 403);
+        return [...new Set(denied.map(({ verb, requestURI }) => `${verb} ${requestURI}`))];
+    }
+
     async pod() {
         return (await this.kubectl.get("-nkube-system", "pods", "-lapp.kubernetes.io/name=cluster-autoscaler"))
             .items[0];

@@ -59,7 +59,7 @@ async function expectedNames(image: HostImage): Promise<string[]> {
     return [...new Set((await Promise.all(lists)).flatMap((list) => list.trim().split("\n")))];
 }
 
-async function addNetfilterTools(files: Layer, debian: string): Promise<void> {
+export async function addNetfilterTools(files: Layer, debian: string): Promise<void> {
     const extensions = (await run(["chroot", debian, "find", "/usr/lib", "-path", "*/xtables/*.so"]))
         .trim()
         .split("\n");
