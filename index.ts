@@ -12,6 +12,7 @@ const cluster = composeStack(
 export const { kubeconfig, endpoint, controlPlaneAddresses, caCertificate, adminCertificate, adminKey } = cluster;
 export const nodes = cluster.nodes.map(({ name, pool, role, address, machine }) => ({
     name,
+    hostname: machine.hostname,
     pool,
     role,
     address,

@@ -1,5 +1,5 @@
 import { CONTROL_PLANE_LABEL } from "../kubernetes/control-planes";
-import { type Node, type Pod, POOL_LABEL, readyCondition } from "../kubernetes/objects";
+import { NAME_LABEL, type Node, type Pod, POOL_LABEL, readyCondition } from "../kubernetes/objects";
 
 const DAY_MS = 86_400_000;
 /** Renewal starts 90 days ahead, so this little time left means that it has been failing. */
@@ -17,7 +17,7 @@ export function statusReport(nodes: Node[], etcdPods: Pod[], now: number): { tex
         if (!isReady(node)) concerns.push(`${metadata.name} is not ready.`);
         const state = `${isReady(node) ? "Ready" : "NotReady"}${spec.unschedulable ? ", cordoned" : ""}`;
         return [
-            metadata.name,
+            namesOf(node),
             metadata.labels?.[POOL_LABEL] ?? "-",
             state,
             status.nodeInfo.kubeletVersion.replace(/^v/, ""),
@@ -38,7 +38,7 @@ export function statusReport(nodes: Node[], etcdPods: Pod[], now: number): { tex
                     `The backup on ${name} failed ${relative(failure)}; see its /var/log/pulumi-kubeadm.log.`,
                 );
             return [
-                name,
+                namesOf(node),
                 healthy ? "healthy" : "down",
                 ...[expiry, noted(node, "last-backup"), noted(node, "last-upload")].map(relative),
             ];
@@ -49,6 +49,10 @@ export function statusReport(nodes: Node[], etcdPods: Pod[], now: number): { tex
         table([["CONTROL PLANE", "ETCD", "CERTIFICATES EXPIRE", "LAST BACKUP", "LAST UPLOAD"], ...controlPlaneRows]),
     ].join("\n\n");
     return { text, concerns };
+}
+
+function namesOf({ metadata: { name, labels } }: Node): string {
+    return labels?.[NAME_LABEL] ? `${name} (${labels[NAME_LABEL]})` : name;
 }
 
 function relative(ms: number): string {

@@ -8,6 +8,7 @@ import {
     type ClusterNode,
     createMember,
     createNodes,
+    createRoster,
     type Group,
     type MemberInputs,
     memberInputs,
@@ -15,8 +16,7 @@ import {
 import type { BootstrapInputs } from "./lifecycle/bootstrap";
 import type { QuorumInputs } from "./lifecycle/quorum";
 import type { RestoreSource } from "./lifecycle/restore";
-import type { RosterInputs, RosterOutputs } from "./lifecycle/roster";
-import { CONTROL_PLANE, hostnameOf, ordinalsOf } from "./spec/group";
+import { CONTROL_PLANE } from "./spec/group";
 
 const DEFAULT_FAILOVER_SECONDS = 20;
 
@@ -41,18 +41,8 @@ export class ControlPlane extends pulumi.ComponentResource {
             parent: this,
         };
         this.#group = group;
-        const roster = new DynamicResource<RosterInputs, RosterOutputs>(
-            "Roster",
-            plan.name,
-            {
-                controlPlanes: ordinalsOf(CONTROL_PLANE, group.spec).map((ordinal) =>
-                    hostnameOf(CONTROL_PLANE, ordinal),
-                ),
-            },
-            { parent: this, dependsOn: [foundation.guard] },
-            ["revision", "slots"],
-        );
-        this.nodes = createNodes(group, roster.output("slots"));
+        const roster = createRoster(plan.name, group);
+        this.nodes = createNodes(group, roster);
 
         const controlPlane = roleOf(foundation);
         const secrets = secretsIn([spec.controlPlane, spec.nodes.kubelet]);

@@ -3,7 +3,7 @@ import { type DeepInput, DynamicResource } from "../engine/dynamic-resource";
 import { withoutStackTraces } from "../engine/without-stack-traces";
 import type { Role } from "../infrastructure/infrastructure";
 import { CONTROL_PLANE_LABEL } from "../kubernetes/control-planes";
-import { POOL_LABEL } from "../kubernetes/objects";
+import { NAME_LABEL, POOL_LABEL } from "../kubernetes/objects";
 import { Machine } from "../machine/machine";
 import type { MachineSpec } from "../machine/spec";
 import type { RuntimeSettings } from "../node/runtime-job";
@@ -11,6 +11,7 @@ import { secretsIn } from "../schema/secrets";
 import type { Foundation } from "./foundation";
 import type { NodeInputs } from "./lifecycle/node";
 import type { ReadinessInputs } from "./lifecycle/readiness";
+import type { RosterInputs, RosterOutputs } from "./lifecycle/roster";
 import { type GroupSpec, hostnameOf, ordinalsOf } from "./spec/group";
 
 /** The control plane or a pool. */
@@ -35,8 +36,16 @@ export interface ClusterNode {
 
 export type MemberInputs = { [K in keyof NodeInputs]: DeepInput<NodeInputs[K]> };
 
+export type Roster = DynamicResource<RosterInputs, RosterOutputs>;
+
+export function createRoster(resourceName: string, { name, spec, foundation, parent }: Group): Roster {
+    const hostnames = ordinalsOf(name, spec).map((ordinal) => hostnameOf(name, ordinal));
+    const opts = { parent, dependsOn: [foundation.guard] };
+    return new DynamicResource("Roster", resourceName, { hostnames }, opts, ["revision", "slots"]);
+}
+
 /** Starts the group's machines. None waits for another, so they install while the control plane starts. */
-export function createNodes(group: Group, slots?: pulumi.Output<Record<string, number>>): ClusterNode[] {
+export function createNodes(group: Group, roster: Roster): ClusterNode[] {
     const { name: pool, role, foundation, parent } = group;
     const { infrastructure, site, guard, managementKey, plan } = foundation;
     const settings = machineSettings(group);
@@ -44,7 +53,8 @@ export function createNodes(group: Group, slots?: pulumi.Output<Record<string, n
 
     return ordinalsOf(pool, group.spec).map((ordinal) => {
         const hostname = hostnameOf(pool, ordinal);
-        const slot = pulumi.output(slots).apply((given) => given?.[hostname] ?? ordinal - 1);
+        // Under Pulumi's mocks there are none.
+        const slot = roster.output("slots").apply((slots) => slots?.[hostname] ?? ordinal - 1);
         const machine = withoutStackTraces(
             () =>
                 new Machine(
@@ -113,7 +123,7 @@ export function memberInputs(
     { name: group, role, spec, foundation }: Group,
     { name, address, machine }: ClusterNode,
 ): MemberInputs {
-    const { id, providerId, cniConfig } = machine.provisioned;
+    const { id, providerId, cniConfig, nodeName } = machine.provisioned;
     const kubelet = { ...foundation.spec.nodes.kubelet, ...spec.kubelet };
     const roleLabels = role === "control-plane" && { [CONTROL_PLANE_LABEL]: "" };
     return {
@@ -127,7 +137,12 @@ export function memberInputs(
         internalServer: pulumi.interpolate`https://${foundation.internalEndpoint}`,
         kubernetesVersion: foundation.spec.kubernetesVersion,
         hasCloudController: foundation.site.hasCloudController,
-        labels: { ...spec.labels, ...roleLabels, [POOL_LABEL]: group },
+        labels: {
+            ...spec.labels,
+            ...roleLabels,
+            [POOL_LABEL]: group,
+            ...(nodeName && { [NAME_LABEL]: machine.hostname }),
+        },
         taints: spec.taints,
         kubelet,
         reboot: spec.reboot,

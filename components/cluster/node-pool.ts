@@ -4,7 +4,15 @@ import { parse } from "../schema/parse";
 import type { Cluster } from "./cluster";
 import { createElasticPool } from "./elastic/pool";
 import { sizingProblems } from "./elastic/spec";
-import { awaitReady, type ClusterNode, createMember, createNodes, type Group, memberInputs } from "./group";
+import {
+    awaitReady,
+    type ClusterNode,
+    createMember,
+    createNodes,
+    createRoster,
+    type Group,
+    memberInputs,
+} from "./group";
 import { poolName, poolSchema } from "./spec/group";
 import { retiredProblems } from "./spec/plan";
 
@@ -40,7 +48,9 @@ export class NodePool extends pulumi.ComponentResource {
         cluster.include(this);
 
         const group: Group = { name, role: "worker", spec, foundation: cluster.foundation, parent: this };
-        this.nodes = createNodes(group);
+        this.nodes = spec.autoscale
+            ? []
+            : createNodes(group, createRoster(`${cluster.foundation.plan.name}-${name}`, group));
         // After every control plane, so that no kubelet is ever ahead of an API server.
         const members = this.nodes.map((node) =>
             createMember(group, node, memberInputs(group, node), cluster.controlPlane.members),

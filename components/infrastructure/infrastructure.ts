@@ -132,7 +132,7 @@ export interface NodeRequest extends MachineRequest {
     group: string;
     /** The number in its name, from 1. It never changes. */
     ordinal: number;
-    /** From 0, to pick a zone by when the machine is made. A control plane inherits that of the one it replaces. */
+    /** From 0, to pick a zone by when the machine is made. A node inherits that of the one it replaces. */
     slot: pulumi.Output<number>;
 }
 

@@ -11,6 +11,10 @@ export async function cordon(api: KubernetesApi, name: string): Promise<void> {
     if (node && !node.spec.unschedulable) await setCordon(api, name, true);
 }
 
+export function isCordonedByUs({ metadata, spec }: Node): boolean {
+    return Boolean(spec.unschedulable && metadata.annotations?.[CORDONED]);
+}
+
 export async function uncordon(api: KubernetesApi, name: string): Promise<void> {
     const node = await api.find<Node>(nodePath(name));
     if (node?.metadata.annotations?.[CORDONED]) await setCordon(api, name, false);

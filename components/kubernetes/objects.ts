@@ -3,6 +3,9 @@ import type { Taint } from "../node/kubeadm-config";
 /** Names the pool of each Node, or holds `control-plane`. */
 export const POOL_LABEL = "pulumi-kubeadm/pool";
 
+/** Where the cloud names the Nodes, holds the name that the stack knows each by, as in `retired`. */
+export const NAME_LABEL = "pulumi-kubeadm/name";
+
 /** Tells the nodes of an elastic pool from those that a pool of the same name has, or had, by `count`. */
 export const ELASTIC_LABEL = "pulumi-kubeadm/elastic";
 

@@ -1,4 +1,7 @@
-/** Everything that depends on the Kubernetes minor version. A new minor is one new row. */
+/**
+ * Everything that depends on the Kubernetes minor version. A new minor is one new row. Many tags of AWS's controller
+ * have no image: take those that the repository kubernetes/k8s.io promotes to registry.k8s.io.
+ */
 const MINORS = {
     "1.33": {
         containerd: "2.2.7",
@@ -18,7 +21,7 @@ const MINORS = {
         openStack: "1.34.1",
         cinderChart: "2.34.3",
         autoscaler: "1.34.5",
-        awsCloudController: "1.34.4",
+        awsCloudController: "1.34.3",
     },
     "1.35": {
         containerd: "2.2.7",
@@ -28,7 +31,7 @@ const MINORS = {
         openStack: "1.35.0",
         cinderChart: "2.35.0",
         autoscaler: "1.35.2",
-        awsCloudController: "1.35.3",
+        awsCloudController: "1.35.2",
     },
     "1.36": {
         containerd: "2.3.4",
@@ -38,7 +41,7 @@ const MINORS = {
         openStack: "1.36.0",
         cinderChart: "2.36.0",
         autoscaler: "1.36.1",
-        awsCloudController: "1.36.2",
+        awsCloudController: "1.36.1",
     },
     "1.37": {
         containerd: "2.3.4",
@@ -48,7 +51,7 @@ const MINORS = {
         openStack: "1.36.0",
         cinderChart: "2.36.0",
         autoscaler: "1.37.0",
-        awsCloudController: "1.37.1",
+        awsCloudController: "1.37.0",
     },
 };
 

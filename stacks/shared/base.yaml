@@ -3,7 +3,7 @@
 kubernetesVersion: 1.36.5
 nodes:
   adminUser:
-    sshKeys: [] # the public keys of the people who may log in
+    sshKeys: [] # of the people who may log in; give them to the infrastructure's bastion.adminUser too
 pools:
   general:
     labels:

@@ -234,13 +234,18 @@ describe("a cluster on this machine", () => {
         assert.equal((await sshAsAdmin("second", "cat /srv/data/runs")).stdout, "once\n");
     });
 
-    it("notices a removed label and a deleted Node on refresh, and puts them back", async () => {
+    it("notices a removed label, a deleted Node and a killed run's cordon on refresh, and mends them", async () => {
+        await kubectl.run("cordon", "general-1", "control-plane-1");
+        await kubectl.run("annotate", "node", "general-1", "pulumi-kubeadm/cordoned=true");
         await kubectl.run("label", "node", "general-1", "tier-");
         await kubectl.run("delete", "node", "general-2");
         await project.refresh();
         await up();
         for (const node of ["general-1", "general-2"])
             assert.equal((await kubectl.get("node", node)).metadata.labels.tier, "db");
+        const cordoned = ["get", "nodes", "--field-selector=spec.unschedulable=true", "--output=name"];
+        assert.equal(await kubectl.run(...cordoned), "node/control-plane-1");
+        await kubectl.run("uncordon", "control-plane-1");
     });
 
     it("refreshes and renews once the admin certificate has expired", async () => {
@@ -282,7 +287,7 @@ describe("a cluster on this machine", () => {
         const changes = await up({ count: 3 });
         assert.deepEqual(
             changes.filter((change) => !change.includes("test-general-3")),
-            ["update Readiness test-general"],
+            ["update Roster test-general", "update Readiness test-general"],
         );
         await waitFor("all nodes", 60, async () => assert.equal((await kubectl.readyNodes()).length, 4));
         assert.equal(await kubectl.run("-n", "kube-system", "get", "secrets", "-o", "name"), "");
@@ -321,7 +326,7 @@ describe("a cluster on this machine", () => {
         const changes = await up({ count: 2, retired: ["general-2"] });
         assert.deepEqual(
             changes.filter((change) => !change.includes("test-general-2")),
-            ["update Readiness test-general"],
+            ["update Roster test-general", "update Readiness test-general"],
         );
         assert.ok(changes.indexOf("delete Member test-general-2") < changes.indexOf("delete LocalHost test-general-2"));
         assert.deepEqual(await kubectl.readyNodes(), ["control-plane-1", "general-1", "general-3"]);

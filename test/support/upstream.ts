@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "yaml";
 import { hostImage } from "../../components/infrastructure/local/hosts";
 import { addNetfilterTools } from "../../components/infrastructure/local/image/container-images";
@@ -9,7 +10,12 @@ import type { Project } from "./project";
 /** A path among what slow/upstream.prepare.sh has built. */
 export const built = (...path: string[]) => cachePath("upstream", ...path);
 
-const chartFile = (chart: string, file: string) => parse(readFileSync(built(chart, file), "utf8"));
+export const CHARTS = {
+    flannel: built("flannel/chart/kube-flannel"),
+    metricsServer: built("metrics-server/charts/metrics-server"),
+};
+
+const chartFile = (chart: string, file: string) => parse(readFileSync(join(chart, file), "utf8"));
 
 /** Stands in for Flannel's CNI plugin, whose module we cannot fetch: it hands flanneld's lease to `bridge`. */
 const CNI_PLUGIN = `#!/bin/sh -e
@@ -31,14 +37,14 @@ export async function flannelImage(project: Project) {
     await layer.add("opt/bin/install-conf", built("bin/install_conf"));
     await layer.addBusybox();
     await addNetfilterTools(layer, root);
-    const { image, flannel_cni: plugin } = chartFile("kube-flannel", "values.yaml").flannel;
+    const { image, flannel_cni: plugin } = chartFile(CHARTS.flannel, "values.yaml").flannel;
     return layer.pack([image, plugin.image].map(({ repository, tag }) => `${repository}:${tag}`));
 }
 
 export async function metricsServerImage(project: Project) {
     const layer = new Layer(project.path("metrics-server-image"), hostImage().root);
     await layer.add("metrics-server", built("bin/metrics-server"));
-    const { repository } = chartFile("metrics-server", "values.yaml").image;
-    const { appVersion } = chartFile("metrics-server", "Chart.yaml");
+    const { repository } = chartFile(CHARTS.metricsServer, "values.yaml").image;
+    const { appVersion } = chartFile(CHARTS.metricsServer, "Chart.yaml");
     return layer.pack([`${repository}:v${appVersion}`], { Entrypoint: ["/metrics-server"] });
 }

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { assignSlots } from "../../components/cluster/lifecycle/roster";
 import { QUICK } from "../support/property";
 
-describe("the slots of control planes", () => {
+describe("the slots of a group's nodes", () => {
     it("pass from a retired one to its successor, in any order of retirements", () => {
         const retirements = fc.array(fc.nat(), { maxLength: 12 });
         fc.assert(
@@ -23,7 +23,12 @@ describe("the slots of control planes", () => {
         );
     });
 
-    it("fill the gaps when the control plane grows", () => {
+    it("pass to a successor also when a lower one is free, and to a whole new generation", () => {
+        assert.deepEqual(assignSlots(["b", "d"], { b: 1, c: 2 }), { b: 1, d: 2 });
+        assert.deepEqual(assignSlots(["x", "y"], { b: 1, c: 2 }), { x: 1, y: 2 });
+    });
+
+    it("fill the gaps when the group grows", () => {
         assert.deepEqual(assignSlots(["b", "c", "d"], { b: 1 }), { b: 1, c: 0, d: 2 });
     });
 });

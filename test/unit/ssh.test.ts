@@ -144,6 +144,14 @@ describe("a change to the hosts", () => {
         assert.match((await refusals(inventoryProvider, before, after))[0], /a-2 cannot become a-3/);
     });
 
+    it("may give a reinstalled control plane its predecessor's address", async () => {
+        const host = (name: string, hostKey: string) => ({
+            hosts: { [name]: { name, role: "control-plane", address: "192.0.2.1", ssh: { hostKey } } },
+        });
+        assert.deepEqual(await refusals(inventoryProvider, host("c-1", "one"), host("c-2", "reinstalled")), []);
+        assert.match((await refusals(inventoryProvider, host("c-1", "one"), host("c-2", "one")))[0], /cannot become/);
+    });
+
     it("may not give a node another address", async () => {
         const at = (address: string) => ({ name: "a-1", address });
         assert.match((await refusals(hostProvider, at("192.0.2.1"), at("192.0.2.2")))[0], /list a-1 under retired/);

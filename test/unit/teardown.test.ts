@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
-import { tearDown } from "../../components/cluster/lifecycle/teardown";
+import { provider, tearDown } from "../../components/cluster/lifecycle/teardown";
 import { KubernetesApi } from "../../components/kubernetes/api";
 
 const inputs = {
@@ -33,6 +33,14 @@ describe("a cluster's teardown", () => {
         const deleted = serve({ services: [service("web", "LoadBalancer"), service("db", "ClusterIP")] });
         await assert.rejects(run(), /Service shop\/web still there.*remove their finalizers/);
         assert.deepEqual(deleted(), ["/api/v1/namespaces/shop/services/web"]);
+    });
+
+    it("lifts the quotas of a destroy that was killed, once a refresh has seen them", async () => {
+        const deleted = serve({ resourcequotas: [{ metadata: { namespace: "shop", name: "bar" } }] });
+        const { props } = await provider.read("id", inputs);
+        assert.equal((await provider.diff("id", props, inputs)).changes, true);
+        await provider.update("id", props, inputs);
+        assert.deepEqual(deleted(), ["/api/v1/namespaces/shop/resourcequotas/bar"]);
     });
 
     it("keeps volumes, and lists those of the cloud", async () => {

@@ -23,15 +23,16 @@ const WORKLOADS = ["deployments", "daemonsets", "statefulsets"];
  * nothing, and run on every retry, which a resource of their own would not.
  */
 export function recoveryHooks(
-    release: ReleaseIdentity,
+    resourceName: string,
+    { mark, ...release }: Omit<ReleaseIdentity, "mark"> & { mark: Promise<string> },
     connection: pulumi.Output<Connection>,
 ): pulumi.ResourceHookBinding {
     // Pulumi's mocks fail on any hook.
     if (!pulumi.runtime.getMonitor()?.registerResourceHook) return {};
     const known = new Promise<Connection>((resolve) => connection.apply(resolve));
     const before = (step: Step): pulumi.ResourceHook[] => [
-        new pulumi.ResourceHook(`${step} ${release.namespace}/${release.name}: ${release.mark}`, async () =>
-            recover(step, release, await known),
+        new pulumi.ResourceHook(`${step} ${release.namespace}/${release.name}: ${resourceName}`, async () =>
+            recover(step, { ...release, mark: await mark }, await known),
         ),
     ];
     return { beforeCreate: before("install"), beforeUpdate: before("upgrade") };

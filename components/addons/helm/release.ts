@@ -2,6 +2,7 @@ import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import type { Cluster } from "../../cluster/cluster";
+import { urnOf } from "../../engine/urn";
 import { parse } from "../../schema/parse";
 import { InvalidArgumentsError, type Problem } from "../../schema/problems";
 import { releaseProblems } from "./checks";
@@ -59,8 +60,8 @@ export class HelmRelease extends pulumi.ComponentResource {
         const account = serviceAccount && { ...serviceAccount, name: serviceAccount.name ?? `helm-${name}` };
         const confined = account ? confine(resourceName, { ...account, namespace, createNamespace }, child) : {};
         const { digest, ...source } = sourceOf(spec, [this.urn, cluster?.id]);
-        const mark = `Managed by Pulumi as ${pulumi.getProject()}/${pulumi.getStack()}/${resourceName}.`;
-        const description = digest ? `${mark} Chart digest ${digest.slice(0, 16)}.` : mark;
+        const mark = markOf(this);
+        const description = mark.then((text) => (digest ? `${text} Chart digest ${digest.slice(0, 16)}.` : text));
         const settings = settingsOf(spec);
 
         this.release = new k8s.helm.v3.Release(
@@ -70,11 +71,16 @@ export class HelmRelease extends pulumi.ComponentResource {
                 ...pulumi.mergeOptions(child, confined),
                 // A refresh reads the values of whichever revision is live, and cannot tell which of those are secret.
                 additionalSecretOutputs: ["values"],
-                hooks: recoveryHooks({ name, namespace, mark, atomic: settings.atomic }, connection),
+                hooks: recoveryHooks(resourceName, { name, namespace, mark, atomic: settings.atomic }, connection),
             },
         );
         this.registerOutputs();
     }
+}
+
+/** By the whole URN: a resource that has moved must not take over the release that its old self is about to uninstall. */
+async function markOf(release: pulumi.Resource): Promise<string> {
+    return `Managed by Pulumi as ${await urnOf(release)}.`;
 }
 
 function validate(subject: string, args: HelmReleaseArgs, cluster?: Cluster): ReleaseSpec {

@@ -27,6 +27,8 @@ function cilium({ controlPlanes, mtu }: NetworkFacts): NetworkChart {
             routingMode: "tunnel",
             tunnelProtocol: "vxlan",
             MTU: mtu,
+            // Beside kube-proxy, Cilium itself serves no hostPort.
+            cni: { chainingMode: "portmap" },
             // Or a change of values would reach no running pod.
             rollOutCiliumPods: true,
             envoy: { rollOutPods: true },
@@ -61,12 +63,14 @@ function calico({ podCidr, mtu }: NetworkFacts): NetworkChart {
 }
 
 function flannel({ podCidr, mtu }: NetworkFacts): NetworkChart {
+    // The source address of the default route; nothing is sent there. Left alone, Flannel would prefer a virtual IP.
+    const args = ["--ip-masq", "--kube-subnet-mgr", "--iface-can-reach=192.0.2.1"];
     return {
         chart: "flannel",
         repository: "https://flannel-io.github.io/flannel",
         version: "v0.28.9",
         namespace: "kube-system",
-        values: { podCidr, flannel: { backend: "vxlan", mtu } },
+        values: { podCidr, flannel: { backend: "vxlan", mtu, args } },
     };
 }
 

@@ -1,3 +1,5 @@
+import { CONTROL_PLANE_LABEL } from "../../kubernetes/control-planes";
+
 export const NAMESPACE = "telemetry-aware-scheduling";
 export const TAS_SERVICE = "tas";
 export const TAS_PORT = 9001;
@@ -13,8 +15,7 @@ export const POLICY_LABEL = "telemetry-policy";
 /** The scheduler calls TAS for the pods that name this resource. */
 export const TELEMETRY_RESOURCE = "telemetry/scheduling";
 
-export const CONTROL_PLANE_ROLE = "node-role.kubernetes.io/control-plane";
-export const ON_CONTROL_PLANES_TOO = [{ key: CONTROL_PLANE_ROLE, operator: "Exists", effect: "NoSchedule" }];
+export const ON_CONTROL_PLANES_TOO = [{ key: CONTROL_PLANE_LABEL, operator: "Exists", effect: "NoSchedule" }];
 
 export function hostOf(service: string): string {
     return `${service}.${NAMESPACE}.svc`;

@@ -1,15 +1,8 @@
 import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
+import { ON_CONTROL_PLANES } from "../placement";
 import type { TasCertificates } from "./certificates";
-import {
-    CONTROL_PLANE_ROLE,
-    NAMESPACE,
-    ON_CONTROL_PLANES_TOO,
-    POLICY_GROUP,
-    POLICY_PLURAL,
-    TAS_PORT,
-    TAS_SERVICE,
-} from "./names";
+import { NAMESPACE, POLICY_GROUP, POLICY_PLURAL, TAS_PORT, TAS_SERVICE } from "./names";
 import { grant } from "./rbac";
 import type { TasSpec } from "./spec";
 
@@ -84,8 +77,7 @@ function podSpec(
     return {
         serviceAccountName: TAS_SERVICE,
         // Its token can change any Node, so it stays off the machines that run workloads.
-        nodeSelector: { [CONTROL_PLANE_ROLE]: "" },
-        tolerations: ON_CONTROL_PLANES_TOO,
+        ...ON_CONTROL_PLANES,
         affinity: {
             podAntiAffinity: {
                 preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: apart }],

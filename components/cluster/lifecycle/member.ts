@@ -1,19 +1,20 @@
 import { changed, defineProvider } from "../../engine/provider";
 import { KubernetesApi } from "../../kubernetes/api";
+import { isCordonedByUs, uncordon } from "../../kubernetes/drain";
 import { liveMarks } from "../../kubernetes/marks";
 import { type Node, nodePath } from "../../kubernetes/objects";
 import { join } from "./join";
 import { leave } from "./leave";
 import { dropDeadAndRetired } from "./make-room";
 import { applyMarks } from "./mark";
-import { isControlPlane, type NodeInputs } from "./node";
+import { isControlPlane, type NodeInputs, patiently } from "./node";
 import { reboot } from "./reboot";
 import { reconfigureControlPlane, reconfigureKubelet } from "./reconfigure";
 import { inTurn } from "./turns";
 import { upgradeNode, upgradeRefusals } from "./upgrade";
 
 /** A machine's membership of a cluster: it joins, follows its settings, and leaves. */
-export const provider = defineProvider<NodeInputs>({
+export const provider = defineProvider<NodeInputs, { isLeftCordoned?: true }>({
     replaceOn: ["machineId"],
     untracked: ["ssh", "secrets", "cniConfig", "internalServer", "peers"],
     refusals: upgradeRefusals,
@@ -23,6 +24,12 @@ export const provider = defineProvider<NodeInputs>({
         const mustReboot = differs("reboot") && news.reboot !== undefined;
 
         if (differs("labels", "taints")) await applyMarks(news, olds);
+        // An upgrade and a reboot lift the cordon themselves, once the node works.
+        if (olds.isLeftCordoned && !differs("kubernetesVersion") && !mustReboot) {
+            await patiently(`the API, to uncordon ${news.name}`, () =>
+                uncordon(new KubernetesApi(news.api), news.name),
+            );
+        }
         if (!differs("controlPlane", "kubernetesVersion", "kubelet") && !mustReboot) return;
         await inTurn(news, async () => {
             if (isControlPlane(news)) await dropDeadAndRetired(news);
@@ -40,7 +47,8 @@ export const provider = defineProvider<NodeInputs>({
             .find<Node>(nodePath(member.name))
             .catch(() => "unknown" as const);
         if (node === "unknown") return {};
-        return node ? liveMarks(node, member) : "gone";
+        if (!node) return "gone";
+        return { ...liveMarks(node, member), ...(isCordonedByUs(node) && { isLeftCordoned: true }) };
     },
     delete: leave,
 });

@@ -1,7 +1,7 @@
 import { defineProvider } from "../../engine/provider";
 
 export interface RosterInputs {
-    controlPlanes: string[];
+    hostnames: string[];
 }
 
 export interface RosterOutputs {
@@ -11,20 +11,21 @@ export interface RosterOutputs {
 }
 
 /**
- * Notes changes to the set of control planes before any joins. A resize that fails halfway and is then taken back
- * leaves `Quorum` with the seats that it had, and the revision is what tells it that there is work to do.
+ * Notes changes to the set of a group's nodes before any joins. A resize of the control plane that fails halfway and is
+ * then taken back leaves `Quorum` with the seats that it had, and the revision is what tells it that there is work to do.
  */
 export const provider = defineProvider<RosterInputs, RosterOutputs>({
-    create: async ({ controlPlanes }) => ({ revision: 1, slots: assignSlots(controlPlanes, {}) }),
-    update: async ({ revision, slots }, { controlPlanes }) => ({
+    create: async ({ hostnames }) => ({ revision: 1, slots: assignSlots(hostnames, {}) }),
+    update: async ({ revision, slots }, { hostnames }) => ({
         revision: revision + 1,
-        slots: assignSlots(controlPlanes, slots),
+        slots: assignSlots(hostnames, slots),
     }),
 });
 
-/** Who stays keeps their slot, and a newcomer takes the lowest free one, so a successor gets its predecessor's zone. */
+/** Who stays keeps their slot. Newcomers take those of who leaves, and so their zones, and then the lowest free ones. */
 export function assignSlots(hostnames: string[], before: RosterOutputs["slots"]): RosterOutputs["slots"] {
-    const taken = hostnames.map((hostname) => before[hostname]);
-    const free = [...hostnames.keys()].filter((slot) => !taken.includes(slot));
+    const kept = new Set(hostnames.map((hostname) => before[hostname]));
+    const candidates = new Set([...Object.values(before).sort((a, b) => a - b), ...hostnames.keys()]);
+    const free = [...candidates].filter((slot) => !kept.has(slot));
     return Object.fromEntries(hostnames.map((hostname) => [hostname, before[hostname] ?? (free.shift() as number)]));
 }

@@ -34,18 +34,21 @@ interface PodWithVolumes {
 }
 
 /** Its deletion has the cluster's controllers remove what they made in the cloud, which is in no Pulumi state. */
-export const provider = defineProvider<TeardownInputs>({
-    /** Lifts the bars of a destroy that was given up. */
-    async create(inputs) {
-        const api = new KubernetesApi(inputs.api);
-        await waitFor("the API", ANSWER_SECONDS, async () => {
-            const query = { fieldSelector: `metadata.name=${QUOTA}` };
-            for (const quota of await api.list<{ metadata: Metadata }>("/api/v1/resourcequotas", query)) {
-                await api.delete(pathOf("resourcequotas", quota.metadata));
-            }
-        });
-    },
-    delete: (inputs) => tearDown(inputs),
+export const provider = defineProvider<TeardownInputs, { isBarred?: true }>({
+    // A destroy may have been given up at any point, and the cluster then lives on.
+    create: liftBars,
+    update: async (olds, news) => (olds.isBarred ? liftBars(news) : undefined),
+    read: ({ api }) =>
+        barsOf(new KubernetesApi(api)).then(
+            (bars) => (bars.length > 0 ? { isBarred: true } : {}),
+            // An API that cannot be reached says nothing about them.
+            () => ({}),
+        ),
+    delete: (inputs) =>
+        tearDown(inputs).catch(async (error: Error) => {
+            await liftBars(inputs).catch(() => {});
+            throw error;
+        }),
 });
 
 export async function tearDown(
@@ -125,6 +128,17 @@ async function barNewOnes(api: KubernetesApi, { deleteVolumes }: TeardownInputs,
         .catch(ignoreStatus(409))
         .catch(ignoreStatus(403))
         .catch(ignoreStatus(404));
+}
+
+function barsOf(api: KubernetesApi): Promise<{ metadata: Metadata }[]> {
+    return api.list("/api/v1/resourcequotas", { fieldSelector: `metadata.name=${QUOTA}` });
+}
+
+function liftBars(inputs: TeardownInputs): Promise<void> {
+    const api = new KubernetesApi(inputs.api);
+    return waitFor("the API", ANSWER_SECONDS, async () => {
+        for (const { metadata } of await barsOf(api)) await api.delete(pathOf("resourcequotas", metadata));
+    });
 }
 
 type Named = Pick<Metadata, "namespace" | "name">;

@@ -61,7 +61,7 @@ export function retiredProblems(group: string, retired: unknown): Problem[] {
             : [
                   {
                       path: ["retired", index],
-                      message: `must name a node of this group, such as ${hostnameOf(group, 2)}`,
+                      message: `must name a node of this group, such as ${hostnameOf(group, 2)}; \`pulumi-kubeadm status\` gives each Node's`,
                   },
               ],
     );

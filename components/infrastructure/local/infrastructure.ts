@@ -1,5 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { DynamicResource } from "../../engine/dynamic-resource";
+import { urnOf } from "../../engine/urn";
 import { InvalidArgumentsError, type Problem, under } from "../../schema/problems";
 import { InfrastructureComponent } from "../component";
 import type * as contract from "../infrastructure";
@@ -155,9 +156,4 @@ export class LocalInfrastructure
         }
         return { network, archives, resources };
     }
-}
-
-/** As an output, it would make a child wait for all of its parent's children, and so for itself. */
-function urnOf(resource: pulumi.Resource): Promise<string> {
-    return new Promise((resolve) => void resource.urn.apply(resolve));
 }

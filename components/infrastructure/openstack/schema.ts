@@ -2,6 +2,7 @@ import { z } from "zod";
 import { systemShape } from "../../machine/spec";
 import { cidr, isCidr, prefixLength } from "../../schema/cidr";
 import { input } from "../../schema/input";
+import { certificates } from "../../schema/names";
 import { cinderShape, cloudControllerShape, credentialsSchema, text } from "./addons/schema";
 
 const spreading = z.enum(["soft", "hard", "none"]).default("soft");
@@ -83,6 +84,11 @@ const fields = z.strictObject({
         .prefault({}),
     /** How the cloud controller, the storage driver and the scaler log in. @default an application credential of the cluster's own */
     credentials: credentialsSchema.optional(),
+    /**
+     * The authority by which they verify the cloud, as PEM.
+     * @default that of whoever ran the first `pulumi up`, or their lack of verification
+     */
+    caCert: input(certificates).optional(),
     /** The controller that initialises Nodes and makes load balancers for Services. @default enabled */
     cloudController: z
         .strictObject({

@@ -18,6 +18,14 @@ names_the_api() {
   [[ $(openssl x509 -in /etc/kubernetes/pki/apiserver.crt -noout "$check" "$2") != *" does NOT match "* ]]
 }
 
+# is_named_after NODE NAME: a cloud's public name for a machine spells out its address, as ec2-203-0-113-5 does.
+is_named_after() {
+  local label=${2%%.*}
+  [[ $2. != *.svc.* ]] || return 1
+  [[ $label != "${1%%.*}" ]] || return 0
+  [[ $label =~ -([0-9]+(-[0-9]+){3})$ ]] && grep -qxF "$1 ${BASH_REMATCH[1]//-/.}" <<<"$addresses"
+}
+
 # objection USER REQUEST: says why the request cannot be approved, or nothing.
 objection() {
   local node=${1#system:node:} text names entry type value
@@ -34,7 +42,7 @@ objection() {
     type=${BASH_REMATCH[1]} value=${BASH_REMATCH[2]}
     if [[ $(awk -v value="$value" '$2 "" == value { print $1 }' <<<"$addresses" | sort -u) != "$node" ]]; then
       echo "$value is not an address of $node alone"
-    elif [[ $type == DNS && (${value%%.*} != "${node%%.*}" || $value. == *.svc.*) ]]; then
+    elif [[ $type == DNS ]] && ! is_named_after "$node" "$value"; then
       echo "$value is not a name of $node"
     elif [[ $node != "$NODE_NAME" ]] && names_the_api "$type" "$value"; then
       echo "$value belongs to the API"

@@ -54,7 +54,7 @@ export const certificates: Rule = (changes) =>
 export const bookkeeping: Rule = (changes) => {
     const follows = (it: Resource): boolean =>
         !it.state.custom ||
-        ["Readiness", "Protection", "Roster", "Quorum", "OpenstackSweeper"].includes(it.kind ?? "") ||
+        ["Readiness", "Protection", "Roster", "Quorum", "OpenstackSweeper", "OpenstackTrust"].includes(it.kind ?? "") ||
         (it.action === "update" && ["Guard", "HostKey"].includes(it.kind ?? "")) ||
         (it.kind === "Bootstrap" &&
             it.differences.every(({ path }) => path[0] !== "restore") &&

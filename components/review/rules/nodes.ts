@@ -36,6 +36,7 @@ const ASPECTS: Record<string, Aspect[]> = {
             say: (nodes, [reason]) =>
                 reason?.after === undefined ? undefined : `drains and reboots ${names(nodes)}${pace(nodes)}`,
         },
+        { path: ["isLeftCordoned"], say: (nodes) => `uncordons ${names(nodes)}` },
         { path: ["labels"], say: quietly("relabels") },
         { path: ["taints"], say: quietly("changes the taints of") },
         { path: ["secrets"] },

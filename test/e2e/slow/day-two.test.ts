@@ -138,6 +138,24 @@ describe("a cluster's later life, under traffic", function () {
         assert.equal(await identityNow(), identity);
     });
 
+    it("drains a control plane before `--replace` ends its machine, and keeps 3 members of etcd", async () => {
+        const { urn } = (await project.resources()).find(({ urn }) => urn.endsWith("LocalHost::test-control-plane-3"));
+        let changes: string[];
+        await underTraffic(project, async () => (changes = await project.up("--replace", urn)));
+        assert.deepEqual(
+            changes
+                .filter((change) => /^(delete|create)-\S+ (Member|LocalHost) /.test(change))
+                .map((change) => change.split(" ", 2).join(" ")),
+            [
+                "delete-replaced Member",
+                "delete-replaced LocalHost",
+                "create-replacement LocalHost",
+                "create-replacement Member",
+            ],
+        );
+        assert.deepEqual(await etcdMembers("control-plane-2"), planes(2, 3, 4));
+    });
+
     it("shrinks from 3 control planes to 1", async () => {
         controlPlane.count = 1;
         await up();

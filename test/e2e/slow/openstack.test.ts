@@ -155,6 +155,10 @@ describe(`a cluster on OpenStack, with ${REAL_CONTROLLER ? "the real" : "an idle
 
         await project.refresh();
         assert.deepEqual(await project.preview(), []);
+
+        // Nor do their own ways with TLS reach the cluster.
+        write("clouds.yaml", { auth, auth_type: "v3applicationcredential", region_name: "RegionOne", verify: false });
+        assert.deepEqual(await project.preview(), []);
     });
 
     it("scales out with a new image, flavor and user-data, which only the new server gets", async () => {

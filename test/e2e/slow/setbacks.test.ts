@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { waitFor } from "../../../components/engine/wait";
 import { etcdctl, etcdMembers, onHost, pullThePlug } from "../../support/hosts";
 import type { Kubectl } from "../../support/kubectl";
 import { Project } from "../../support/project";
@@ -70,5 +71,34 @@ describe("changes to three control planes that stop halfway", function () {
         await project.up();
         assert.deepEqual(await etcdMembers("control-plane-1"), ["control-plane-1", blocked, "control-plane-5"]);
         assert.deepEqual(await project.preview(), []);
+    });
+});
+
+describe("an upgrade of the only control plane, whose new kubelet refuses a setting", () => {
+    let project: Project;
+    const stackOf = (kubernetesVersion: string, kubelet = {}) => ({
+        kubernetesVersion,
+        infrastructure: { local: {} },
+        controlPlane: { kubelet },
+    });
+    before(async () => (project = await Project.create()));
+    after(() => project.dispose());
+
+    it("keeps the API, and finishes once the setting is gone", async () => {
+        project.writeStack(stackOf("1.33.4"));
+        await project.up();
+        const kubectl = await project.kubectl();
+        const version = async () => (await kubectl.get("node", "control-plane-1")).status.nodeInfo.kubeletVersion;
+
+        project.writeStack(stackOf("1.34.3", { featureGates: { LongGone: true } }));
+        assert.match(
+            await project.failedUp(),
+            /LongGone[^]*new kubelet did not become healthy[^]*previous settings again/,
+        );
+        assert.match(await waitFor("the API", 60, version), /^v1\.33/);
+
+        project.writeStack(stackOf("1.34.3"));
+        await project.up();
+        assert.match(await version(), /^v1\.34/);
     });
 });

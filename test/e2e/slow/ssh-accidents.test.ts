@@ -142,6 +142,20 @@ describe("existing hosts behind the user's load balancer, with an SSH agent and 
         assert.deepEqual(await nodes(), ["control-plane-1", "general-1"]);
     });
 
+    it("take a backup back onto the same control plane, once it is reset", async () => {
+        await kubectl.run("create", "secret", "generic", "precious", "--from-literal", "key=value");
+        const newest = "systemctl start pulumi-kubeadm@back-up; ls /var/backups/pulumi-kubeadm/*.gz | tail -n 1";
+        project.write("backup.db.gz", Buffer.from(await onHost("alpha", `base64 "$(${newest})"`), "base64"));
+        await onHost("alpha", "pulumi-kubeadm-reset");
+
+        await project.refresh();
+        args.cluster.controlPlane.restore = { file: "backup.db.gz" };
+        await up();
+        assert.equal(atob((await kubectl.get("secret", "precious")).data.key), "value");
+        assert.deepEqual(await nodes(), ["control-plane-1", "general-1"]);
+        assert.deepEqual(await project.preview("--refresh"), []);
+    });
+
     it("stop a destroy that cannot log in, which the next one finishes", async () => {
         await run("ssh-add", ["-D"], { env: project.env });
         assert.match(await project.failure("destroy", "--yes", "--skip-preview"), /Could not reset control-plane-1/);

@@ -5,7 +5,7 @@ import { onHost } from "../../support/hosts";
 import type { Kubectl } from "../../support/kubectl";
 import { type Mirror, startMirror } from "../../support/mirror";
 import { Project } from "../../support/project";
-import { built, flannelImage, metricsServerImage } from "../../support/upstream";
+import { built, CHARTS, flannelImage, metricsServerImage } from "../../support/upstream";
 
 /** This machine's address on the hosts' network. */
 const SITE = "10.77.0.2";
@@ -30,8 +30,8 @@ describe("a cluster with containerd 2, Flannel and metrics-server", () => {
                 versions: { cniPlugins: mirror.versions.cniPlugins },
                 mirrors: { files: mirror.url.replace("0.0.0.0", SITE) },
             },
-            network: { cni: "flannel", podCidr: "10.200.0.0/16", mtu: 1400, helm: { chart: built("kube-flannel") } },
-            metricsServer: { helm: { chart: built("metrics-server") } },
+            network: { cni: "flannel", podCidr: "10.200.0.0/16", mtu: 1400, helm: { chart: CHARTS.flannel } },
+            metricsServer: { helm: { chart: CHARTS.metricsServer } },
             controlPlane: { image: "bare" },
             pools: { bare: { count: 1, image: "bare" }, old: { count: 1 } },
         };

@@ -29,7 +29,7 @@ describe("OpenStackCloudController alone", () => {
         assert.match(containers[0].image, /controller-manager:v1\.35\.\d+$/);
         assert.ok(containers[0].args.includes("--cluster-name=prod-1"));
         assert.deepEqual([hostNetwork, dnsPolicy, volumes[0].secret.secretName], [true, "Default", "ccm-1234"]);
-        assert.ok(tolerations.some(({ key }) => key === "node.kubernetes.io/not-ready"));
+        assert.ok(tolerations.some(({ key, effect }) => key === undefined && effect === "NoSchedule"));
         const lines = made.Secret.stringData.value["cloud.conf"].split("\n");
         for (const line of [
             'password="p#1"',

@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { DeepInput } from "../../../engine/dynamic-resource";
 import { factsFor } from "../../../node/versions";
 import { childOptions } from "../../../addons/child-options";
+import { ON_CONTROL_PLANES } from "../../../addons/placement";
 import { parse } from "../../../schema/parse";
 import { addonShape, createConfig, duration, NAMESPACE } from "./addon";
 import { CONFIG_FOLDER, type Sections } from "./cloud-conf";
@@ -12,7 +13,6 @@ import { createAccount } from "./cloud-controller-rbac";
 import { cloudControllerShape } from "./schema";
 
 const NAME = "openstack-cloud-controller-manager";
-const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 
 const schema = z.strictObject({ ...cloudControllerShape, ...addonShape });
 type Spec = z.output<typeof schema>;
@@ -71,14 +71,12 @@ function sectionsOf({ loadBalancer, networking }: Spec): DeepInput<Sections> {
 
 /** It runs before the pod network and cluster DNS do, since both wait for the taint that it removes. */
 function podOf({ image, kubernetesVersion, clusterName }: Spec, secretName: pulumi.Input<string>): core.v1.PodSpec {
-    const taints = [CONTROL_PLANE, "node.cloudprovider.kubernetes.io/uninitialized", "node.kubernetes.io/not-ready"];
     return {
+        ...ON_CONTROL_PLANES,
         serviceAccountName: NAME,
         priorityClassName: "system-cluster-critical",
         hostNetwork: true,
         dnsPolicy: "Default",
-        nodeSelector: { [CONTROL_PLANE]: "" },
-        tolerations: taints.map((key) => ({ key, operator: "Exists" })),
         securityContext: { runAsUser: 1001, runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
         volumes: [{ name: "config", secret: { secretName } }],
         containers: [

@@ -1,9 +1,10 @@
 import type * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
-import { DynamicResource } from "../../../engine/dynamic-resource";
+import { type DeepInput, DynamicResource } from "../../../engine/dynamic-resource";
 import type { ChildOptions, ClusterPlan, ClusterSite } from "../../infrastructure";
 import type { Ground } from "../ground";
 import type { CredentialInputs, CredentialOutputs } from "../providers/credential";
+import type { Trust, TrustInputs, TrustOutputs } from "../providers/trust";
 import { CINDER_DRIVER, CinderCsi } from "./cinder";
 import { OpenStackCloudController } from "./cloud-controller";
 import type { CloudControllerSpec, credentialsSchema } from "./schema";
@@ -23,19 +24,21 @@ export function planAddons(
     // The controller finds load balancers by name, so two clusters of one name would take over each other's.
     const clusterName = id.apply((uuid) => `${plan.name}-${uuid.slice(0, 8)}`);
 
-    const { authUrl, regionName, caCert, insecure } = ground.survey.facts.cloud;
-    const given = ground.spec.credentials && { regionName, caCert, insecure, ...ground.spec.credentials };
+    const { cloud } = ground.survey.facts;
+    const { authUrl, regionName } = cloud;
+    const given = ground.spec.credentials;
+    const trust = trustOf(plan.name, ground, opts);
     let made: DynamicResource<CredentialInputs, CredentialOutputs> | undefined;
     function credentials(): ClusterCredentials {
-        if (given) return given;
-        made ??= createCredential(plan.name, clusterName, ground, opts);
+        if (given) return { regionName, ...trust, ...given };
+        made ??= createCredential(plan.name, clusterName, { authUrl, ...trust }, ground, opts);
         return {
-            ...{ authUrl: authUrl as pulumi.Output<string>, regionName, caCert, insecure },
+            ...{ authUrl: authUrl as pulumi.Output<string>, regionName, ...trust },
             applicationCredentialId: made.output("credentialId"),
             applicationCredentialSecret: made.output("secret"),
         };
     }
-    ground.survey.addCluster(given);
+    ground.survey.addCluster(given && { regionName, caCert: cloud.caCert, insecure: cloud.insecure, ...given });
 
     const common = {
         kubernetesVersion: plan.kubernetesVersion,
@@ -58,14 +61,23 @@ export function planAddons(
     };
 }
 
+function trustOf(name: string, { spec, survey }: Ground, opts: ChildOptions): Pick<ClusterCredentials, keyof Trust> {
+    const operators = survey.facts.cloud.apply(({ caCert, insecure }) => ({ caCert, insecure }));
+    const kept = new DynamicResource<TrustInputs, TrustOutputs>("OpenstackTrust", name, { operators }, opts, [
+        "founders",
+    ]);
+    const { caCert, insecure } = kept.output("founders");
+    return spec.caCert ? { caCert: spec.caCert } : { caCert, insecure };
+}
+
 function createCredential(
     resourceName: string,
     name: pulumi.Input<string>,
+    keystone: DeepInput<CredentialInputs["keystone"]>,
     ground: Ground,
     opts: ChildOptions,
 ): DynamicResource<CredentialInputs, CredentialOutputs> {
-    const { selection, facts } = ground.survey;
-    const keystone = facts.cloud.apply(({ authUrl, caCert, insecure }) => ({ authUrl, caCert, insecure }));
+    const { selection } = ground.survey;
     return new DynamicResource<CredentialInputs, CredentialOutputs>(
         "OpenstackCredential",
         resourceName,

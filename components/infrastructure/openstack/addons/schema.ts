@@ -44,7 +44,7 @@ export const credentialsSchema = z
         applicationCredentialName: optionalText,
         /** The application credential's secret. Kept secret. @default none */
         applicationCredentialSecret: optionalText,
-        /** The authorities of the cloud's certificates, as PEM. @default the operator's, or else the image's */
+        /** The authorities of the cloud's certificates, as PEM. @default the infrastructure's, or else the image's */
         caCert: input(certificates.optional()).optional(),
         /** Accepts any certificate. @default the operator's setting, or else false */
         insecure: input(z.boolean().optional()).optional(),

@@ -51,6 +51,11 @@ export const provider = defineProvider<HostInputs, HostOutputs>({
             );
         }
     },
+    async read(host) {
+        // A host that cannot be reached says nothing about its node.
+        const facts = await survey(host).catch(() => undefined);
+        return facts && !facts.tenancy.includes(host.tenancy) ? "gone" : {};
+    },
     async delete(host) {
         try {
             await release(host);

@@ -17,9 +17,14 @@ export const provider = defineProvider<InventoryInputs>({
         const formerNames = new Map(
             Object.values(olds.hosts).flatMap((host) => marksOf(host).map((mark) => [mark, host.name])),
         );
+        const controlPlaneAddresses = new Set(
+            Object.values(olds.hosts).flatMap(({ role, address }) => (role === "control-plane" ? [address] : [])),
+        );
         return Object.values(news.hosts).flatMap((host) => {
             const { name } = host;
-            const former = marksOf(host)
+            // A reinstalled control plane may take its predecessor's address, since it removes that one before it joins.
+            const isReinstalled = host.role === "control-plane" && controlPlaneAddresses.has(host.address);
+            const former = (isReinstalled ? [host.ssh.hostKey] : marksOf(host))
                 .map((mark) => formerNames.get(mark) ?? name)
                 .find((other) => other !== name);
             return former

@@ -1,6 +1,22 @@
 # shellcheck shell=bash
 # A new kubelet would restart all static pods at once, so it starts while they are stopped in good order.
-place /etc/kubernetes/kubelet.conf.d
+settings=/etc/kubernetes/kubelet.conf.d
+working_kubelet=$(readlink "/proc/$(systemctl show -P MainPID kubelet.service)/exe" || true)
+cp -a $settings "$BUNDLE/working-settings"
 cp -a "$MANIFESTS" "$BUNDLE/manifests"
-WHILE_STOPPED="systemctl restart kubelet.service"
+
+# Without a kubelet there is no API, and without the API no later run could bring better settings.
+switch_kubelet() {
+  WHILE_STOPPED=
+  place $settings
+  systemctl restart kubelet.service
+  await 30 local_curl -f -o /dev/null http://127.0.0.1:10248/healthz && return
+  journalctl -n 10 -o cat -u kubelet.service
+  echo "The new kubelet did not become healthy."
+  cp -aT "$BUNDLE/working-settings" $settings
+  [[ ! $working_kubelet ]] || ln -sf "$working_kubelet" /usr/local/bin/kubelet
+  systemctl restart kubelet.service
+  return 1
+}
+WHILE_STOPPED=switch_kubelet
 try_manifests "$BUNDLE/manifests" "${COMPONENTS[@]}"

@@ -30,13 +30,13 @@ while read -r file; do
 done < <(grep -rlsx '# pulumi-kubeadm' /etc/containerd/certs.d)
 place /etc/containerd/certs.d
 
-# Only forwarded packets pass PREROUTING, so the host and its host-network pods keep their access.
+# Only forwarded packets pass PREROUTING, so the host and its host-network pods keep their access. So does DNS.
 write /usr/local/sbin/block-metadata 755 <<END
 #!/bin/sh -e
 iptables-restore --wait --noflush <<RULES
 *mangle
 :BLOCK-METADATA - [0:0]
-$(for address in "${BLOCKED_FROM_PODS[@]}"; do echo "-A BLOCK-METADATA -d $address -j DROP"; done)
+$(for address in "${BLOCKED_FROM_PODS[@]}"; do echo "-A BLOCK-METADATA -d $address -p tcp ! --dport 53 -j DROP"; done)
 COMMIT
 RULES
 iptables -w -t mangle -C PREROUTING -j BLOCK-METADATA 2>/dev/null || iptables -w -t mangle -I PREROUTING -j BLOCK-METADATA

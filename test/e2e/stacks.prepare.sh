@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
 set -euo pipefail
-cd "$(dirname "$0")/../../support"
+cd "$(dirname "$0")/../support"
 openstack/prepare.sh
 aws/prepare.sh

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { AwsCloud } from "../../support/aws/cloud";
-import { assertExamplePreviews, EXAMPLES } from "../../support/examples";
-import { reviewOf } from "../../support/review";
-import { Cloud } from "../../support/openstack/cloud";
-import { CHECKOUT, Project } from "../../support/project";
+import { AwsCloud } from "../support/aws/cloud";
+import { assertExamplePreviews, EXAMPLES } from "../support/examples";
+import { reviewOf } from "../support/review";
+import { Cloud } from "../support/openstack/cloud";
+import { CHECKOUT, Project } from "../support/project";
 
 const STACKS = join(CHECKOUT, "stacks");
 
