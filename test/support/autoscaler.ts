@@ -76,7 +76,9 @@ export class AutoscalerStandIn {
         for (const node of nodes.filter(isReady)) this.#started.add(node.metadata.uid);
         const started = nodes.filter(({ metadata }) => this.#started.has(metadata.uid));
 
-        const lacking = pods.filter(({ spec }) => !spec.nodeName).length - (size - started.length);
+        // A Node outlasts its machine for a while.
+        const onTheirWay = Math.max(0, size - started.length);
+        const lacking = pods.filter(({ spec }) => !spec.nodeName).length - onTheirWay;
         const unneeded = started.filter(
             (node) =>
                 !node.metadata.annotations["cluster-autoscaler.kubernetes.io/scale-down-disabled"] &&
