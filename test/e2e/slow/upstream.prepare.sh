@@ -20,6 +20,6 @@ build bin ./cmd/metrics-server
 
 unpack github.com/flannel-io/flannel@v0.28.9 flannel
 cd "$cache/flannel"
-# Our module proxy does not serve the SDK of this backend.
-sed -i /tencentvpc/d main.go
+# Of these backends one needs a C compiler, and the other an SDK that our module proxy does not serve.
+sed -Ei '\#backend/(udp|tencentvpc)#d' main.go
 build bin ./cmd/install_conf .

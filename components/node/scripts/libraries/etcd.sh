@@ -44,6 +44,6 @@ demand_spare() {
 
 # note KEY VALUE: records a fact on this Node, for `pulumi-kubeadm status`. No work waits for the API.
 note() {
-  kubectl --kubeconfig /etc/kubernetes/admin.conf --request-timeout 20s \
+  kubectl --kubeconfig /etc/kubernetes/admin.conf --cache-dir "$BUNDLE/kubectl" --request-timeout 20s \
     annotate --overwrite node "$NODE_NAME" "pulumi-kubeadm/$1=$2" || true
 }
