@@ -35,7 +35,7 @@ export async function flannelImage(project: Project) {
     await layer.add("flannel", project.path("flannel"));
     await layer.add("opt/bin/flanneld", built("bin/flannel"));
     await layer.add("opt/bin/install-conf", built("bin/install_conf"));
-    await layer.addBusybox();
+    await layer.addPrograms("/usr/bin/cp");
     await addNetfilterTools(layer, root);
     const { image, flannel_cni: plugin } = chartFile(CHARTS.flannel, "values.yaml").flannel;
     return layer.pack([image, plugin.image].map(({ repository, tag }) => `${repository}:${tag}`));
