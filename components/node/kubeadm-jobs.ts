@@ -23,7 +23,12 @@ export interface JoinTicket {
 
 export function initJob(node: NodeSettings, role: ControlPlaneRole, beforeKubeadm = ""): Job {
     const config = { path: KUBEADM_CONFIG, content: initConfig(node, role.settings), mode: PRIVATE };
-    return asControlPlane(enrolJob("init", node, role, [config]), node, role, beforeKubeadm);
+    const values = {
+        KUBEADM_OPTIONS: ["--skip-token-print", "--skip-phases=addon,show-join-command"],
+        AFTER_KUBEADM: "install_addons",
+    };
+    const init = combine(enrolJob("init", node, role, [config]), { steps: [], values });
+    return asControlPlane(init, node, role, beforeKubeadm);
 }
 
 /** `kubeadm init` on the data of a backup: the bucket's `object`, or else a file that has been uploaded. */
@@ -74,6 +79,7 @@ function enrolJob(
         steps: ["discard-attempt", "enrol"],
         values: {
             KUBEADM_VERB: verb,
+            KUBEADM_OPTIONS: [],
             KUBERNETES_VERSION: node.kubernetesVersion,
             SETTINGS_DIGEST: createHash("sha256").update(settings).digest("hex"),
         },

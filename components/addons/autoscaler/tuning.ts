@@ -2,6 +2,9 @@ import { z } from "zod";
 import { input } from "../../schema/input";
 import { extraFlags } from "../flags";
 
+/** The autoscaler's own default for `provisionTimeoutSeconds`. */
+export const PROVISION_SECONDS = 900;
+
 const EXPANDERS = ["least-waste", "least-nodes", "most-pods", "priority", "random"] as const;
 
 const seconds = z.int().min(0, "must not be negative").optional();

@@ -9,7 +9,6 @@ import { API_SECONDS, type NodeInputs, patiently } from "../lifecycle/node";
 import { allOf } from "./all-of";
 import { applyPlaceholders, placeholdersPath } from "./placeholders";
 
-export const JOIN_SECONDS = 900;
 export const JOIN_LOG = "/var/log/pulumi-kubeadm.log";
 /** The autoscaler may answer a drain with new nodes, which must leave too. */
 const DRAIN_ROUNDS = 5;
@@ -17,12 +16,15 @@ const DRAIN_ROUNDS = 5;
 export interface ElasticMembersInputs extends Marks, Pick<NodeInputs, "api" | "rollout"> {
     /** How many Ready nodes to wait for. */
     awaited: number;
+    /** How long a new machine may take to be Ready. */
+    joinSeconds: number;
     /** For the keeper. Null if a refresh found none in the cluster. */
     policy: PoolPolicy | null;
 }
 
 /** Whichever nodes an elastic pool has at the moment. Being deleted before their group, it drains them first. */
 export const provider = defineProvider<ElasticMembersInputs>({
+    untracked: ["joinSeconds"],
     async create(pool) {
         await publishPolicy(pool);
         await awaitNodes(pool);
@@ -79,7 +81,7 @@ export function elasticNodes(api: NodeInputs["api"], pool: string): Promise<Node
 
 async function awaitNodes(pool: ElasticMembersInputs): Promise<void> {
     if (pool.awaited === 0) return;
-    await waitFor(`the nodes of pool ${pool.rollout.group}`, JOIN_SECONDS, async () => {
+    await waitFor(`the nodes of pool ${pool.rollout.group}`, pool.joinSeconds, async () => {
         const ready = (await nodesOf(pool)).filter(isReady).length;
         if (ready >= pool.awaited) return;
         throw new Error(`${ready} of ${pool.awaited} are Ready; see ${JOIN_LOG} on its machines`);

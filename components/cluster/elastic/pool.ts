@@ -1,10 +1,11 @@
 import * as pulumi from "@pulumi/pulumi";
+import { PROVISION_SECONDS } from "../../addons/autoscaler/tuning";
 import { DynamicResource } from "../../engine/dynamic-resource";
 import { InvalidArgumentsError } from "../../schema/problems";
 import type { Group } from "../group";
 import type { ElasticCeilingInputs } from "./ceiling";
 import type { ElasticGround } from "./ground";
-import { type ElasticMembersInputs, JOIN_SECONDS } from "./members";
+import type { ElasticMembersInputs } from "./members";
 import type { ElasticRenewalInputs } from "./renewal";
 import { elasticLabels, elasticNode, settingsDigest } from "./settings";
 import type { Autoscale } from "./spec";
@@ -47,13 +48,14 @@ export function createElasticPool(
 
     const { maxUnavailable = 1, drainTimeoutSeconds, generation, taints } = spec;
     const { autoscaler, kubernetesVersion } = foundation.spec;
-    const joinSeconds = (autoscaler && autoscaler.provisionTimeoutSeconds) || JOIN_SECONDS;
+    const joinSeconds = (autoscaler && autoscaler.provisionTimeoutSeconds) || PROVISION_SECONDS;
     const rollout = { group: pool, maxUnavailable, drainTimeoutSeconds };
     const members = new DynamicResource<ElasticMembersInputs>(
         "ElasticMembers",
         name,
         {
             ...marks,
+            joinSeconds,
             api,
             rollout,
             // Without a pod network no node gets Ready.

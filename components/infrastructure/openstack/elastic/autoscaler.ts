@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { posix } from "node:path";
 import type { Sidecar } from "../../../addons/autoscaler/backend";
 import { createAutoscaler } from "../../../addons/autoscaler/objects";
-import type { AutoscalerTuning } from "../../../addons/autoscaler/tuning";
+import { type AutoscalerTuning, PROVISION_SECONDS } from "../../../addons/autoscaler/tuning";
 import { childOptions } from "../../../addons/child-options";
 import { ON_CONTROL_PLANES } from "../../../addons/placement";
 import { createProgram } from "../../../addons/program";
@@ -15,7 +15,6 @@ import { SCALER_RULES } from "../scaler/cluster";
 import { CREDENTIALS_FILE, SOCKET } from "../scaler/settings";
 import type { Premises } from "./site";
 
-const DEFAULT_PROVISION_SECONDS = 900;
 /** A join token outlasts by this much the time after which the autoscaler gives up on its server. */
 const SPARE_TOKEN_MINUTES = 5;
 
@@ -46,7 +45,7 @@ export class NovaAutoscaler extends pulumi.ComponentResource {
 function createScaler(
     name: string,
     { owner, credentials, ground }: Premises,
-    { provisionTimeoutSeconds = DEFAULT_PROVISION_SECONDS }: AutoscalerTuning,
+    { provisionTimeoutSeconds = PROVISION_SECONDS }: AutoscalerTuning,
     opts: pulumi.CustomResourceOptions,
 ): Sidecar {
     const tokenMinutes = Math.ceil(provisionTimeoutSeconds / 60) + SPARE_TOKEN_MINUTES;

@@ -12,12 +12,11 @@ systemctl enable -q --no-reload kubelet.service
 ${BEFORE_KUBEADM:-}
 
 # From 1.35 kubeadm refuses cgroup v1, although the kubelet has been told to accept it.
-options=(--config /etc/kubernetes/kubeadm.yaml)
+options=(--config /etc/kubernetes/kubeadm.yaml "${KUBEADM_OPTIONS[@]}")
 [[ -e /sys/fs/cgroup/cgroup.controllers ]] || options+=(--ignore-preflight-errors SystemVerification)
 [[ ! -e $STATE/restored ]] || options+=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
-[[ $KUBEADM_VERB == join ]] || options+=(--skip-token-print --skip-phases "addon,show-join-command")
 
-if ! { kubeadm "$KUBEADM_VERB" "${options[@]}" && { [[ $KUBEADM_VERB == join ]] || install_addons; }; } 2>"$BUNDLE/errors"; then
+if ! { kubeadm "$KUBEADM_VERB" "${options[@]}" && ${AFTER_KUBEADM:-true}; } 2>"$BUNDLE/errors"; then
   journalctl -n 200 -o cat -u kubelet.service | grep '^E' | tail -n 5 || true
   control_plane_errors
   fail "$(<"$BUNDLE/errors")"
