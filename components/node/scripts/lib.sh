@@ -90,6 +90,8 @@ reload_sshd() { systemctl try-reload-or-restart ssh.service 2>/dev/null || syste
 # Makes the staged Kubernetes version the one that runs.
 activate_kubernetes() { ln -sf -t /usr/local/bin "/opt/kubernetes/$KUBERNETES_VERSION"/kube{adm,let,ctl}; }
 
+kubelet_errors() { journalctl -n 200 -o cat -u kubelet.service | grep -E '^(E|panic)' | tail -n 5 || true; }
+
 # Prints why the containers of the control plane exited, if any did.
 control_plane_errors() {
   grep -shE ' stderr F (Error|flag provided|.*"command failed"|.*"level":"fatal")' \

@@ -17,7 +17,7 @@ options=(--config /etc/kubernetes/kubeadm.yaml "${KUBEADM_OPTIONS[@]}")
 [[ ! -e $STATE/restored ]] || options+=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
 
 if ! { kubeadm "$KUBEADM_VERB" "${options[@]}" && ${AFTER_KUBEADM:-true}; } 2>"$BUNDLE/errors"; then
-  journalctl -n 200 -o cat -u kubelet.service | grep '^E' | tail -n 5 || true
+  kubelet_errors
   control_plane_errors
   fail "$(<"$BUNDLE/errors")"
 fi

@@ -11,7 +11,7 @@ switch_kubelet() {
   place $settings
   systemctl restart kubelet.service
   await 30 local_curl -f -o /dev/null http://127.0.0.1:10248/healthz && return
-  journalctl -n 10 -o cat -u kubelet.service
+  kubelet_errors
   echo "The new kubelet did not become healthy."
   cp -aT "$BUNDLE/working-settings" $settings
   [[ ! $working_kubelet ]] || ln -sf "$working_kubelet" /usr/local/bin/kubelet

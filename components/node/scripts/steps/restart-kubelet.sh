@@ -6,5 +6,5 @@ for _ in {1..150}; do
   if curl -fs --noproxy '*' --max-time 2 -o /dev/null http://127.0.0.1:10248/healthz; then exit; fi
   sleep 0.2
 done
-journalctl -n 10 -o cat -u kubelet.service
+kubelet_errors
 fail "The kubelet did not become healthy."
