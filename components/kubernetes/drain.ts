@@ -11,13 +11,13 @@ export async function cordon(api: KubernetesApi, name: string): Promise<void> {
     if (node && !node.spec.unschedulable) await setCordon(api, name, true);
 }
 
-export function isCordonedByUs({ metadata, spec }: Node): boolean {
-    return Boolean(spec.unschedulable && metadata.annotations?.[CORDONED]);
+export function isCordonedByUs({ metadata }: Node): boolean {
+    return metadata.annotations?.[CORDONED] !== undefined;
 }
 
 export async function uncordon(api: KubernetesApi, name: string): Promise<void> {
     const node = await api.find<Node>(nodePath(name));
-    if (node?.metadata.annotations?.[CORDONED]) await setCordon(api, name, false);
+    if (node && isCordonedByUs(node)) await setCordon(api, name, false);
 }
 
 async function setCordon(api: KubernetesApi, name: string, unschedulable: boolean): Promise<void> {

@@ -93,7 +93,7 @@ describe("an upgrade of the only control plane, whose new kubelet refuses a sett
         project.writeStack(stackOf("1.34.3", { featureGates: { LongGone: true } }));
         assert.match(
             await project.failedUp(),
-            /LongGone[^]*new kubelet did not become healthy[^]*previous settings again/,
+            /new kubelet did not become healthy[^]*LongGone[^]*previous settings again/,
         );
         assert.match(await waitFor("the API", 60, version), /^v1\.33/);
 

@@ -67,7 +67,8 @@ function trustOf(name: string, { spec, survey }: Ground, opts: ChildOptions): Pi
         "founders",
     ]);
     const { caCert, insecure } = kept.output("founders");
-    return spec.caCert ? { caCert: spec.caCert } : { caCert, insecure };
+    const given = spec.credentials?.caCert ?? spec.caCert;
+    return given ? { caCert: given } : { caCert, insecure };
 }
 
 function createCredential(
