@@ -71,6 +71,10 @@ function createGroup(premises: Premises, role: MachineRole, scope: Scope, reques
             // AWS would end machines without draining them: to even out zones, or when the maximum is lowered.
             suspendedProcesses: ["AZRebalance"],
             protectFromScaleIn: true,
+            // Its nodes have been drained by then, and the plugin cannot lift the protection of one that is starting.
+            forceDelete: true,
+            // The plugin would wait for the size that the state holds, which the autoscaler has long changed.
+            waitForCapacityTimeout: "0",
             tags: pulumi.output(description).apply(groupTags),
         },
         { ...scope.opts, ignoreChanges: ["desiredCapacity"] },

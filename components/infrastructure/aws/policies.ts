@@ -4,7 +4,7 @@ import { type ClusterNames, partitionOf } from "./names";
 export interface Statement {
     Effect: "Allow" | "Deny";
     Action: string[];
-    Resource: string;
+    Resource: string | string[];
     Condition?: object;
 }
 
@@ -34,7 +34,9 @@ export function controlPlanePolicy(names: ClusterNames, region: string): Stateme
         ]),
         allow(["ec2:CreateSecurityGroup"], undefined, ec2("vpc")),
         allow(["ec2:CreateSecurityGroup"], becomesOurs, ec2("security-group")),
-        allow(["ec2:CreateTags"], { "ec2:CreateAction": ["CreateSecurityGroup", "CreateVolume", "CreateSnapshot"] }),
+        allow(["ec2:CreateTags"], {
+            "ec2:CreateAction": ["CreateSecurityGroup", "CreateVolume", "CreateSnapshot", "CopyVolumes"],
+        }),
         allow(balancing("CreateLoadBalancer CreateTargetGroup"), becomesOurs),
         allow(balancing("AddTags"), {
             "elasticloadbalancing:CreateAction": ["CreateLoadBalancer", "CreateTargetGroup", "CreateListener"],
@@ -57,9 +59,9 @@ export function controlPlanePolicy(names: ClusterNames, region: string): Stateme
     const storage = [
         allow(actions("ec2", "DescribeVolumes DescribeVolumeStatus DescribeVolumesModifications DescribeSnapshots")),
         allow(actions("ec2", "DescribeInstanceTypes DescribeTags")),
-        allow(actions("ec2", "CreateVolume CreateSnapshot"), becomesOurs),
+        allow(actions("ec2", "CreateVolume CreateSnapshot CopyVolumes"), becomesOurs),
         allow(["ec2:CreateVolume"], isOurs, ec2("snapshot")),
-        allow(["ec2:CreateSnapshot"], isOurs, ec2("volume")),
+        allow(actions("ec2", "CreateSnapshot CopyVolumes"), isOurs, ec2("volume")),
         allow(actions("ec2", "AttachVolume DetachVolume ModifyVolume DeleteVolume DeleteSnapshot"), isOurs),
     ];
     return [...cloudController, ...storage];
@@ -78,19 +80,23 @@ export function scalingPolicy(names: ClusterNames, region: string): Statement[] 
         allow(actions("autoscaling", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup"), {
             [`aws:ResourceTag/${AUTOSCALER_TAG_PREFIX}/${names.cluster}`]: "owned",
         }),
-        allow(["ssm:PutParameter"], undefined, tokenArn(names, region)),
+        allow(["ssm:PutParameter"], undefined, parameterArn(names.tokenParameter, region)),
     ];
 }
 
 /** A worker needs nothing. The denial holds even if the user attaches a policy that reads every parameter. */
 export function workerPolicy(names: ClusterNames, region: string): Statement[] {
-    return [{ Effect: "Deny", Action: ["ssm:GetParameter*"], Resource: tokenArn(names, region) }];
+    // A recursive read of a folder is judged by that folder alone.
+    const paths = names.tokenParameter.split("/").map((_, last, parts) => parts.slice(0, last + 1).join("/") || "/");
+    return [
+        { Effect: "Deny", Action: ["ssm:GetParameter*"], Resource: paths.map((path) => parameterArn(path, region)) },
+    ];
 }
 
 export function elasticWorkerPolicy(names: ClusterNames, region: string): Statement[] {
-    return [allow(["ssm:GetParameter"], undefined, tokenArn(names, region))];
+    return [allow(["ssm:GetParameter"], undefined, parameterArn(names.tokenParameter, region))];
 }
 
-function tokenArn({ tokenParameter }: ClusterNames, region: string): string {
-    return `arn:${partitionOf(region).partition}:ssm:${region}:*:parameter${tokenParameter}`;
+function parameterArn(path: string, region: string): string {
+    return `arn:${partitionOf(region).partition}:ssm:${region}:*:parameter${path}`;
 }

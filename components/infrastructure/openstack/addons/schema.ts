@@ -46,7 +46,7 @@ export const credentialsSchema = z
         applicationCredentialSecret: optionalText,
         /** The authorities of the cloud's certificates, as PEM. @default the infrastructure's, or else the image's */
         caCert: input(certificates.optional()).optional(),
-        /** Accepts any certificate. @default false, or the infrastructure's, or else false */
+        /** Accepts any certificate. @default the infrastructure's, or else false */
         insecure: input(z.boolean().optional()).optional(),
     })
     .superRefine(
