@@ -2,6 +2,7 @@ import type { Foundation } from "../cluster/foundation";
 import type { AddonOptions } from "../infrastructure/infrastructure";
 import { type AddonChart, addonChart } from "./helm/addon-chart";
 import { HelmRelease } from "./helm/release";
+import { EVICTABLE, ON_CONTROL_PLANES_TOO } from "./placement";
 
 /** It checks each kubelet's certificate against the cluster's authority, as it does unless told not to. */
 const CHART: AddonChart = {
@@ -12,10 +13,8 @@ const CHART: AddonChart = {
         // The API server checks it in turn. Nothing renews this certificate, so it lasts as long as the authority.
         apiService: { insecureSkipTLSVerify: false },
         tls: { type: "helm", helm: { certDurationDays: 3650 } },
-        // Its scratch volume would keep an elastic node for ever.
-        podAnnotations: { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" },
-        // There may be no worker.
-        tolerations: [{ key: "node-role.kubernetes.io/control-plane", operator: "Exists", effect: "NoSchedule" }],
+        podAnnotations: EVICTABLE,
+        tolerations: ON_CONTROL_PLANES_TOO,
     },
 };
 

@@ -9,3 +9,9 @@ export const ON_CONTROL_PLANES = {
         { key: "node.kubernetes.io/unreachable", value: "never", effect: "NoExecute" as const },
     ],
 };
+
+/** Tolerations for a pod that may run anywhere, since a cluster need have no worker. */
+export const ON_CONTROL_PLANES_TOO = [{ key: CONTROL_PLANE_LABEL, operator: "Exists", effect: "NoSchedule" }];
+
+/** Annotations for a pod whose scratch volume would keep the autoscaler from removing its node. */
+export const EVICTABLE = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" };

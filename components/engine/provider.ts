@@ -16,6 +16,8 @@ export interface Lifecycle<Inputs, Outputs = object> {
     untracked?: (keyof Inputs & string)[];
     /** Reasons why the step from `olds` to `news` cannot be taken. Runs in previews, so `news` may hold `UNKNOWN`. */
     refusals?(olds: Inputs, news: Inputs): string[];
+    /** The same for a resource that does not exist yet. */
+    refusalsOfNew?(news: Inputs): string[];
     create(inputs: Inputs): Promise<Outputs | void>;
     update?(olds: Inputs & Outputs, news: Inputs): Promise<Partial<Outputs> | void>;
     /** The parts of the state that a refresh found to differ, or "gone". */
@@ -49,7 +51,8 @@ export function defineProvider<Inputs extends object, Outputs extends object = o
 
     return {
         async check(olds: Inputs, news: Inputs) {
-            const reasons = Object.keys(olds).length > 0 ? (lifecycle.refusals?.(olds, news) ?? []) : [];
+            const exists = Object.keys(olds).length > 0;
+            const reasons = (exists ? lifecycle.refusals?.(olds, news) : lifecycle.refusalsOfNew?.(news)) ?? [];
             return { inputs: news, failures: reasons.map((reason) => ({ property: "", reason })) };
         },
         async diff(_id, olds: State, news: State) {

@@ -30,6 +30,7 @@ export function differencesOf({ oldState, newState, detailedDiff, diffReasons }:
             Boolean(newState?.type.includes("/kubeadm:")) && OWN_CREDENTIALS.test(path.join("."));
         return visible.length > 0 ? visible : suspects.filter((suspect) => !isOwn(suspect));
     }
+    // Where the plugin reports a change that nothing visible accounts for, a secret at, in or around it has changed.
     const explained = new Set(visible.flatMap(({ path }) => prefixesOf(path)));
     const unexplained = reported.map(pathOf).filter((path) => !explained.has(path.join(".")));
     const around = new Set(unexplained.map((path) => path.join(".")));
@@ -52,7 +53,11 @@ function compare(before: unknown, after: unknown, path: Path): Difference[] {
     const isBranch = sides.every((side) => typeof side === "object" && side !== null) && !sides.every(isPlainList);
     if (isBranch && sides.some((side) => Object.keys(side as object).length > 0)) {
         const [olds, news] = [new Map(Object.entries(before ?? {})), new Map(Object.entries(after ?? {}))];
-        const isConcealed = (key: string): boolean => key === "value" && [olds, news].some(namesSecret);
+        // In a list, what has become a secret may also have moved.
+        const gainsSecret =
+            sides.every(Array.isArray) && before !== undefined && countSecrets(after) > countSecrets(before);
+        const isConcealed = (key: string): boolean =>
+            gainsSecret || (key === "value" && [olds, news].some(namesSecret));
         return [...new Set([...olds.keys(), ...news.keys()])]
             .filter((key) => !ENGINE_KEYS.includes(key))
             .flatMap((key) => {
@@ -62,9 +67,14 @@ function compare(before: unknown, after: unknown, path: Path): Difference[] {
             });
     }
     if (isDeepStrictEqual(before, after)) return [];
-    const isSecret = sides.some((side) => side === SECRET || looksSecret(path, side));
+    const isSecret = sides.some((side) => countSecrets(side) > 0 || looksSecret(path, side));
     const difference = { path, before: outline(before), after: outline(after) };
     return [isSecret ? concealed(difference) : difference];
+}
+
+function countSecrets(value: unknown): number {
+    if (typeof value !== "object" || value === null) return Number(value === SECRET);
+    return Object.values(value).reduce<number>((sum, inner) => sum + countSecrets(inner), 0);
 }
 
 function concealed(difference: Difference): Difference {

@@ -2,7 +2,7 @@
 export const SECRET = "[secret]";
 
 const SECRET_KEY =
-    /(?:password|passwd|passphrase|secret|token|credentials?|kubeconfig|(?:private|secret|access|api)[-_]?key|user[-_]?data)$/i;
+    /(?:password|passwd|passphrase|(?:^|[-_])(?:pass|pwd)|secret|token|credential|kubeconfig|(?:private|secret|access|api)[-_]?key(?:[-_]?base)?|user[-_]?data)s?$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g;
 const URL_LOGIN = /(?<=:\/\/)[^\s/]{1,500}(?=@)/g;
 

@@ -1,5 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
+import { isPending } from "./pending";
 import { type Problem, under } from "./problems";
 
 const TYPE_NAMES: Record<string, string> = {
@@ -17,6 +18,7 @@ export function explain(issue: z.core.$ZodRawIssue): string | undefined {
     switch (issue.code) {
         case "invalid_type":
             if (issue.input === undefined) return "is required";
+            if (isPending(issue.input)) return "must be a plain value, not a Pulumi output";
             return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}${issue.input === null ? ", but is empty" : ""}`;
         case "invalid_value":
             return `must be one of ${issue.values.map(String).join(", ")}`;

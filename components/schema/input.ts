@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { explain } from "./explain";
+import { isPending } from "./pending";
 
 /** An input that has no value yet, with the schema that its value must meet. */
 export class Pending {
@@ -16,7 +17,7 @@ export const plainSchemas = new WeakMap<z.core.$ZodType, z.ZodType>();
 /** Accepts what `schema` accepts, or a Pulumi input of it, which `parse` checks once it resolves. */
 export function input<S extends z.ZodType>(schema: S): z.ZodType<pulumi.Input<z.output<S>>, pulumi.Input<z.input<S>>> {
     const wrapper = z.custom<pulumi.Input<z.input<S>>>().transform((value, context) => {
-        if (pulumi.Output.isInstance(value) || value instanceof Promise) {
+        if (isPending(value)) {
             return new Pending(pulumi.output<unknown>(value), schema);
         }
         const result = schema.safeParse(value, { error: explain });

@@ -3,11 +3,12 @@ import { unknownKey } from "../../components/schema/explain";
 import type { Problem } from "../../components/schema/problems";
 import { alternativesOf, type JsonSchema, SECRET_REFERENCE } from "../json-schema";
 import { readAs, type Reading, readUntyped } from "./scalars";
-import { type MapSetting, SECRET, type Setting } from "./setting";
+import { isEmpty, type MapSetting, SECRET, type Setting } from "./setting";
 
 export type SecretLookup = (key: string) => pulumi.Output<string> | undefined;
 
 const ANYTHING: JsonSchema = {};
+const EMPTY_LIST = "is empty; write [] to have none, or remove the key to have the default";
 
 /** Settings as the values that `schema` asks for. Unknown keys are reported and left out, so the rest can be checked. */
 export function toArguments(root: Setting, schema: JsonSchema, secrets: SecretLookup, problems: Problem[]): unknown {
@@ -17,11 +18,12 @@ export function toArguments(root: Setting, schema: JsonSchema, secrets: SecretLo
             const items = options.flatMap((option) => (option.items ? [option.items as JsonSchema] : []));
             return setting.items.map((item, index) => convert(item, items, [...path, index]));
         }
-        if (setting.kind === "map" && !setting.entries.has(SECRET)) return convertMap(setting, options, path);
+        if (setting.kind === "map" && !namesSecret(setting)) return convertMap(setting, options, path);
 
         const types = options.flatMap((option) => option.type ?? []);
         let reading: Reading;
         if (setting.kind === "map") reading = readSecret(setting, !types.length || options.some(isSecret), secrets);
+        else if (isEmpty(setting) && schemas.some(hasItemsByDefault)) reading = { problem: EMPTY_LIST };
         else reading = types.length > 0 ? readAs(types, setting) : readUntyped(setting);
         if ("value" in reading) return reading.value;
         problems.push({ path, message: reading.problem });
@@ -47,6 +49,15 @@ function schemaOfKey({ properties = {}, additionalProperties }: JsonSchema, key:
     if (Object.hasOwn(properties, key)) return properties[key] as JsonSchema;
     if (additionalProperties === false) return undefined;
     return typeof additionalProperties === "object" ? additionalProperties : ANYTHING;
+}
+
+function hasItemsByDefault(schema: JsonSchema): boolean {
+    return Array.isArray(schema.default) && schema.default.length > 0;
+}
+
+/** Also when it is misspelt, or a chart would get the secret's name for its value. */
+function namesSecret({ entries }: MapSetting): boolean {
+    return [...entries.keys()].some((key) => /^\$ ?secrets?$/i.test(key));
 }
 
 function isSecret(schema: JsonSchema): boolean {

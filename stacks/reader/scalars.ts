@@ -10,6 +10,7 @@ const FALSE = /^(?:false|no|off)$/i;
  * `1.30` as this text, `"3"` as this number. What fits no type is left for the schema to refuse.
  */
 export function readAs(types: string[], { value, typed }: ScalarSetting): Reading {
+    if (value === null && types.includes("boolean")) return { problem: "is empty; write true or false" };
     if (value === null) return { value: types.includes("object") ? {} : types.includes("array") ? [] : null };
     const takesNumber = types.includes("number") || types.includes("integer");
     const fits = typeof value === "number" ? takesNumber : types.includes(typeof value);

@@ -1,5 +1,6 @@
 import { RunError } from "@pulumi/pulumi/errors";
 import {
+    type ErrorCode,
     isAlias,
     isMap,
     isScalar,
@@ -11,13 +12,20 @@ import {
     type YAMLMap,
 } from "yaml";
 import type { Problem } from "../../components/schema/problems";
-import type { MapSetting, Setting } from "./setting";
+import { isEmpty, type MapSetting, type Setting } from "./setting";
 
 const MAX_VALUES = 100_000;
 const MAX_DEPTH = 64;
 const MERGE_KEY = "<<";
 const NO_BREAK_SPACE = "\u00A0";
 const PASTED = "has a no-break space, as text from a web page often does; type a plain space in its place.";
+const UNQUOTED = "something unexpected starts here; quote text that starts with ! | > & or another sign";
+/** In place of the parser's words, most of which would repeat a value. */
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+    MULTIPLE_DOCS: "a second --- starts another document",
+    TAG_RESOLVE_FAILED: UNQUOTED,
+    UNEXPECTED_TOKEN: UNQUOTED,
+};
 
 /** The settings in one file's text. A repeated key goes to `problems`; what leaves nothing to check is thrown. */
 export function parseSettings(file: string, typed: string, problems: Problem[]): MapSetting {
@@ -29,7 +37,7 @@ export function parseSettings(file: string, typed: string, problems: Problem[]):
     const [error] = [...document.errors, ...document.warnings];
     if (error) {
         const line = text.split("\n")[lineCounter.linePos(error.pos[0]).line - 1] ?? "";
-        const cause = error.code === "MULTIPLE_DOCS" ? "a second --- starts another document" : error.message;
+        const cause = CAUSES[error.code] ?? error.message;
         throw new RunError(
             `${at(error.pos[0])} ${line.includes(NO_BREAK_SPACE) ? PASTED : `is not valid YAML: ${cause}`}`,
         );
@@ -49,6 +57,8 @@ export function parseSettings(file: string, typed: string, problems: Problem[]):
             throw new RunError(`${place} refers to no anchor above it in this file. Quote text that starts with *.`);
         }
         const setting = readContent(node, path, place);
+        if (node?.anchor && isEmpty(setting))
+            throw new RunError(`${place} is an anchor of nothing. Quote text that starts with &.`);
         if (node?.anchor) anchors.set(node.anchor, { setting, size: values - before });
         return setting;
     }

@@ -29,6 +29,26 @@ describe("a cluster's arguments", () => {
         );
     });
 
+    it("give the kubelet its quantities as text", () => {
+        const { spec } = validate({ nodes: { kubelet: { systemReserved: { cpu: 1, memory: "1Gi" }, maxPods: 50 } } });
+        assert.deepEqual(spec.nodes.kubelet, { systemReserved: { cpu: "1", memory: "1Gi" }, maxPods: 50 });
+    });
+
+    const workersLabelled = (key: string) => ({ pools: { a: { count: 1, labels: { [key]: "" } } } });
+    const calicoFrom = (chart: string) => ({ network: { cni: "calico", helm: { chart } } });
+    for (const [what, args, message] of [
+        ["a duration without a unit", { nodes: { kubelet: { shutdownGracePeriod: 30 } } }, /needs a unit/],
+        ["workers labelled as control planes", workersLabelled("node-role.kubernetes.io/control-plane"), /workers for/],
+        ["a label of the cluster's own", workersLabelled("pulumi-kubeadm/pool"), /set by the cluster/],
+        ["a schedule for cron", { controlPlane: { backup: { schedule: "0 */6 * * *" } } }, /cron's form/],
+        ["an output as a count", { controlPlane: { count: Promise.resolve(3) } }, /not a Pulumi output/],
+        ["a name in place of the pools", { pools: "general" }, /^must be a map$/],
+        ["a chart that is not there", { metricsServer: { helm: { chart: "./nope" } } }, /neither an archive nor/],
+        ["Calico from a mirror without its CRDs", calicoFrom("https://example.org/a.tgz"), /address or path of crd/],
+    ] as const) {
+        it(`may not hold ${what}`, () => assert.match(Object.values(problemsOf(args)).join(), message));
+    }
+
     it("are all judged at once", () => {
         const args = {
             kubernetesVersion: "1.32.1",

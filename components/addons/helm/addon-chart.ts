@@ -1,5 +1,6 @@
 import type * as pulumi from "@pulumi/pulumi";
-import { kindOf } from "./checks";
+import type { Problem } from "../../schema/problems";
+import { kindOf, sourceProblems } from "./checks";
 import type { HelmReleaseArgs } from "./release";
 import type { ChartOverrides, Values } from "./spec";
 import { mergeValues } from "./values";
@@ -17,9 +18,14 @@ export function addonChart(own: AddonChart, overrides: ChartOverrides = {}): Hel
     return {
         chart,
         repository: overrides.repository ?? (kindOf(chart) === "name" ? own.repository : undefined),
-        version: overrides.version ?? own.version,
+        version: overrides.version ?? (kindOf(chart) === "path" ? undefined : own.version),
         credentials,
         caCertificate,
         values: mergeValues(own.values, overrides.values),
     };
+}
+
+/** What would be wrong with any add-on's chart under these overrides. */
+export function overrideProblems(overrides?: ChartOverrides): Problem[] {
+    return sourceProblems(addonChart({ chart: "own", repository: "own", version: "own" }, overrides));
 }

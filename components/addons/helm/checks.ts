@@ -1,5 +1,6 @@
-import { statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
+import { parse } from "yaml";
 import type { Problem } from "../../schema/problems";
 import type { ReleaseSpec } from "./spec";
 
@@ -12,7 +13,20 @@ export function kindOf(chart: string): "path" | "oci" | "url" | "name" {
 
 /** Why a release whose arguments are each valid still cannot be installed. */
 export function releaseProblems(spec: ReleaseSpec): Problem[] {
-    const { chart, repository, version, valueFiles } = spec;
+    const problems = sourceProblems(spec);
+    for (const [index, file] of spec.valueFiles.entries()) {
+        if (!isFile(file)) problems.push({ path: ["valueFiles", index], message: `there is no file ${file}` });
+    }
+    if (spec.rollbackOnFailure && !spec.wait)
+        problems.push({ path: ["rollbackOnFailure"], message: "needs wait, without which nothing fails" });
+    return problems;
+}
+
+export function sourceProblems({
+    chart,
+    repository,
+    version,
+}: Pick<ReleaseSpec, "chart" | "repository" | "version">): Problem[] {
     const kind = kindOf(chart);
     const problems: Problem[] = [];
     const report = (message: string, ...path: PropertyKey[]): void => void problems.push({ path, message });
@@ -29,13 +43,20 @@ export function releaseProblems(spec: ReleaseSpec): Problem[] {
     if (kind === "path" && !isFile(chart) && !isFile(join(chart, "Chart.yaml"))) {
         report(`${chart} is neither an archive nor a folder with a Chart.yaml`, "chart");
     }
-    for (const [index, file] of valueFiles.entries()) {
-        if (!isFile(file)) report(`there is no file ${file}`, "valueFiles", index);
+    if (kind === "name" && repository && kindOf(repository) === "url" && chart.includes("/")) {
+        report("must be the chart's name alone, without that of its repository", "chart");
     }
-    if (spec.rollbackOnFailure && !spec.wait) report("needs wait, without which nothing fails", "rollbackOnFailure");
+    const own = kind === "path" && version && versionIn(chart);
+    if (own && own.replace(/^v/, "") !== version.replace(/^v/, ""))
+        report(`is not that of ${chart}, which is ${own}`, "version");
     return problems;
 }
 
+function versionIn(folder: string): string | undefined {
+    const file = join(folder, "Chart.yaml");
+    return isFile(file) ? parse(readFileSync(file, "utf8"), { schema: "failsafe" })?.version : undefined;
+}
+
 function isFile(path: string): boolean {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+    return existsSync(path) && statSync(path).isFile();
 }

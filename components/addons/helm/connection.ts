@@ -50,7 +50,7 @@ export function readKubeconfig(setting = ""): Kubeconfig | undefined {
 }
 
 /** Undefined unless it logs in with a certificate that the kubeconfig itself holds, as kubeadm's do. */
-export function accessOf(connection: Connection): ApiAccess | undefined {
+export function certificateLoginOf(connection: Connection): ApiAccess | undefined {
     const config = readKubeconfig(connection.kubeconfig);
     const named = <Entry extends { name: string }>(entries?: Entry[], name?: string): Entry | undefined =>
         entries?.find((entry) => entry.name === name);

@@ -2,7 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { waitFor } from "../../engine/wait";
 import { KubernetesApi } from "../../kubernetes/api";
 import type { Metadata } from "../../kubernetes/objects";
-import { accessOf, type Connection } from "./connection";
+import { certificateLoginOf, type Connection } from "./connection";
 import { descriptionOf, type Revision, statusOf, withStatus } from "./revision";
 
 export interface ReleaseIdentity {
@@ -39,7 +39,7 @@ export function recoveryHooks(
 }
 
 async function recover(step: Step, release: ReleaseIdentity, connection: Connection): Promise<void> {
-    const access = accessOf(connection);
+    const access = certificateLoginOf(connection);
     if (!access) return;
     const api = new KubernetesApi(access);
     const { name, namespace } = release;

@@ -49,6 +49,7 @@ export class HelmRelease extends pulumi.ComponentResource {
 
         const provider = cluster?.provider ?? this.getProvider("kubernetes:helm.sh/v3:Release");
         if (!provider) throw new InvalidArgumentsError(subject, [NO_PROVIDER]);
+        claim(subject, provider, `${namespace}/${name}`);
         const connection = pulumi.output(connectionOf(provider));
         const checked = connection.apply(({ kubeconfig, context }): pulumi.Resource[] => {
             if (kubeconfig || context) return [];
@@ -76,6 +77,17 @@ export class HelmRelease extends pulumi.ComponentResource {
         );
         this.registerOutputs();
     }
+}
+
+const installed = new WeakMap<pulumi.ProviderResource, Set<string>>();
+
+function claim(subject: string, provider: pulumi.ProviderResource, release: string): void {
+    const others = installed.get(provider) ?? new Set();
+    if (others.has(release)) {
+        const message = `the cluster has another release ${release}; rename one, or switch off the add-on that it is`;
+        throw new InvalidArgumentsError(subject, [{ path: ["name"], message }]);
+    }
+    installed.set(provider, others.add(release));
 }
 
 /** By the whole URN: a resource that has moved must not take over the release that its old self is about to uninstall. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as pulumi from "@pulumi/pulumi";
 import { isPlainObject } from "../../schema/parse";
+import { isPending } from "../../schema/pending";
 import type { Values } from "./spec";
 
 /**
@@ -35,10 +36,6 @@ export function keepSecrets(values: pulumi.Input<Values>, files: string[]): pulu
 function mayHoldSecretKind(value: unknown): boolean {
     if (!isMap(value)) return value instanceof Promise;
     return value.kind === "Secret" || isPending(value.kind) || Object.values(value).some(mayHoldSecretKind);
-}
-
-function isPending(value: unknown): boolean {
-    return pulumi.Output.isInstance(value) || value instanceof Promise;
 }
 
 function isMap(value: unknown): value is Values {

@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import { gte } from "semver";
 import type { AddonChart } from "../helm/addon-chart";
 
 /** What a pod network must know of its cluster. */
@@ -14,6 +15,7 @@ export interface NetworkChart extends AddonChart {
 }
 
 const VXLAN_OVERHEAD = 50;
+const CALICO_VERSION = "v3.32.1";
 
 function cilium({ controlPlanes, mtu }: NetworkFacts): NetworkChart {
     return {
@@ -42,7 +44,7 @@ function calico({ podCidr, mtu }: NetworkFacts): NetworkChart {
     return {
         chart: "tigera-operator",
         repository: "https://docs.tigera.io/calico/charts",
-        version: "v3.32.1",
+        version: CALICO_VERSION,
         namespace: "tigera-operator",
         values: {
             installation: {
@@ -60,6 +62,13 @@ function calico({ podCidr, mtu }: NetworkFacts): NetworkChart {
             whisker: { enabled: false },
         },
     };
+}
+
+/** Its CRDs are a chart of their own from 3.32. */
+export const CALICO_CRDS = "crd.projectcalico.org.v1";
+
+export function needsCalicoCrds(cni: string, version = CALICO_VERSION): boolean {
+    return cni === "calico" && gte(version, "3.32.0");
 }
 
 function flannel({ podCidr, mtu }: NetworkFacts): NetworkChart {

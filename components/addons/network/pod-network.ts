@@ -1,23 +1,20 @@
 import type * as pulumi from "@pulumi/pulumi";
-import { gte } from "semver";
 import type { Foundation } from "../../cluster/foundation";
 import type { AddonOptions } from "../../infrastructure/infrastructure";
 import { addonChart } from "../helm/addon-chart";
 import { HelmRelease } from "../helm/release";
-import { NETWORK_CHARTS } from "./charts";
-
-const CALICO_CRDS = { chart: "crd.projectcalico.org.v1", since: "3.32.0" };
+import { CALICO_CRDS, needsCalicoCrds, NETWORK_CHARTS } from "./charts";
 
 export function createPodNetwork(
     cni: keyof typeof NETWORK_CHARTS,
     { spec, plan, site }: Foundation,
     opts: AddonOptions,
 ): pulumi.Resource {
-    const { podCidr, mtu = site.mtu, helm, crdChart = CALICO_CRDS.chart } = spec.network;
+    const { podCidr, mtu = site.mtu, helm, crdChart = CALICO_CRDS } = spec.network;
     const { namespace, ...chart } = NETWORK_CHARTS[cni]({ podCidr, mtu, controlPlanes: spec.controlPlane.count });
     const dependsOn = [...opts.dependsOn];
 
-    if (cni === "calico" && gte(helm?.version ?? chart.version, CALICO_CRDS.since)) {
+    if (needsCalicoCrds(cni, helm?.version)) {
         // Undoing it would delete every policy with its definition.
         const crds = {
             ...addonChart({ ...chart, values: {} }, { ...helm, chart: crdChart, values: {} }),

@@ -1,7 +1,8 @@
 import type { AddonChart } from "../helm/addon-chart";
 import type { TasCertificates } from "./certificates";
-import { ADAPTER, ON_CONTROL_PLANES_TOO } from "./names";
-import { EVICTABLE, PROMETHEUS_CHARTS, PROMETHEUS_URL } from "./prometheus";
+import { EVICTABLE, ON_CONTROL_PLANES_TOO } from "../placement";
+import { ADAPTER } from "./names";
+import { PROMETHEUS_CHARTS, PROMETHEUS_URL } from "./prometheus";
 import type { MetricsSpec } from "./spec";
 
 /** The chart lets the adapter list pods, but not the Nodes that TAS asks about. */

@@ -1,6 +1,7 @@
 import { factsFor } from "../../node/versions";
 import type { AddonChart } from "../helm/addon-chart";
-import { ON_CONTROL_PLANES_TOO, POLICY_LABEL } from "./names";
+import { ON_CONTROL_PLANES_TOO } from "../placement";
+import { POLICY_LABEL } from "./names";
 
 const PLUGIN = "RemovePodsViolatingNodeAffinity";
 

@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import { isPending } from "../../schema/pending";
 
 /** Returns a changed copy of a value, which may be missing, or be a Pulumi input at any depth. */
 export type Edit = (value: unknown) => unknown;
@@ -22,7 +23,5 @@ export function append(item: unknown): Edit {
 function whenKnown<T>(ifMissing: T, change: (value: T) => unknown): Edit {
     const edit: Edit = (value) => change((value ?? ifMissing) as T);
     return (value) =>
-        pulumi.Output.isInstance(value) || value instanceof Promise
-            ? pulumi.all([value]).apply(([known]) => pulumi.output(edit(known)))
-            : edit(value);
+        isPending(value) ? pulumi.all([value]).apply(([known]) => pulumi.output(edit(known))) : edit(value);
 }

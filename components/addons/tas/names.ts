@@ -1,5 +1,3 @@
-import { CONTROL_PLANE_LABEL } from "../../kubernetes/control-planes";
-
 export const NAMESPACE = "telemetry-aware-scheduling";
 export const TAS_SERVICE = "tas";
 export const TAS_PORT = 9001;
@@ -14,8 +12,6 @@ export const POLICY_PLURAL = "taspolicies";
 export const POLICY_LABEL = "telemetry-policy";
 /** The scheduler calls TAS for the pods that name this resource. */
 export const TELEMETRY_RESOURCE = "telemetry/scheduling";
-
-export const ON_CONTROL_PLANES_TOO = [{ key: CONTROL_PLANE_LABEL, operator: "Exists", effect: "NoSchedule" }];
 
 export function hostOf(service: string): string {
     return `${service}.${NAMESPACE}.svc`;

@@ -1,5 +1,6 @@
 import type { AddonChart } from "../helm/addon-chart";
-import { hostOf, NAMESPACE, ON_CONTROL_PLANES_TOO } from "./names";
+import { EVICTABLE, ON_CONTROL_PLANES_TOO } from "../placement";
+import { hostOf, NAMESPACE } from "./names";
 
 const SERVER = "tas-prometheus";
 const TEXT_FILES = "/var/lib/node_exporter/textfile";
@@ -7,8 +8,6 @@ const TEXT_FILES = "/var/lib/node_exporter/textfile";
 export const PROMETHEUS_URL = `http://${hostOf(SERVER)}`;
 export const PROMETHEUS_CHARTS = "https://prometheus-community.github.io/helm-charts";
 export const NODE_EXPORTER_PORT = 9100;
-/** Its scratch volume would otherwise keep the autoscaler from removing its node. */
-export const EVICTABLE = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" };
 
 /** With the chart's own jobs any pod could ask to be scraped, and report any value for any node. */
 const CHART_JOBS = [

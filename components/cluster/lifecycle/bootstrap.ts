@@ -38,13 +38,13 @@ export const provider = defineProvider<BootstrapInputs>({
             ...(isNewRestore(olds, news) ? restoreRefusals(news.first, news.restore) : []),
         ];
     },
-    async create(inputs) {
-        const { first } = inputs;
-        if (inputs.restore) {
-            throw new Error(
-                "A new cluster has new keys, so it could not read a backup's Secrets. Restore in the stack that made the backup.",
-            );
-        }
+    refusalsOfNew: ({ restore: source }) =>
+        source
+            ? [
+                  "A new cluster has new keys, so it could not read a backup's Secrets. Restore in the stack that made the backup.",
+              ]
+            : [],
+    async create({ first }) {
         if (!(await clusterIsRunning(first))) {
             const wasEnrolled = await runJob(first, initJob(settingsOf(first), first.controlPlane));
             if (!wasEnrolled) founders.add(first.machineId);

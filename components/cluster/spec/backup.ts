@@ -30,6 +30,10 @@ export const backupSchema = z.strictObject({
     schedule: z
         .string()
         .regex(/^[-\w*:/.,~ +]+$/, "must be a systemd calendar event such as hourly or 00/6:00")
+        .refine(
+            (event) => event.trim().split(/ +/).length < 5,
+            "is cron's form; write it as systemd does, such as 00/6:00",
+        )
         .default("00/6:00"),
     /** How many snapshots each disk, and the bucket, keeps. @default 8 */
     keep: z.int().min(1, "must be at least 1").max(500, "must be at most 500").default(8),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { helmClientSchema } from "../../addons/helm/spec";
 import { input } from "../../schema/input";
 import { certificates, DNS_NAME } from "../../schema/names";
+import { isPlainObject } from "../../schema/parse";
 import { backupSchema, restoreSchema } from "./backup";
 import { groupShape, taints } from "./group";
 
@@ -94,7 +95,10 @@ export const controlPlaneSchema = z.strictObject({
     scheduler: z
         .strictObject({
             /** Fields of KubeSchedulerConfiguration. @default none */
-            config: z.record(z.string(), z.unknown()).optional(),
+            config: z
+                .record(z.string(), z.unknown())
+                .refine(({ extenders }) => !isPlainObject(extenders), "needs a list as its extenders")
+                .optional(),
             /** Further flags, without their dashes. @default {} */
             args: args("config"),
         })

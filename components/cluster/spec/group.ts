@@ -1,43 +1,20 @@
 import { z } from "zod";
+import { CONTROL_PLANE_LABEL } from "../../kubernetes/control-planes";
 import { labelKey, labelValue, taint } from "../../kubernetes/labels";
 import { parseTaint, taintSlot } from "../../kubernetes/marks";
 import { customisationShape, machineShape } from "../../machine/spec";
 import { input } from "../../schema/input";
 import { shortName } from "../../schema/names";
 import { autoscaleSchema, poolSize } from "../elastic/spec";
+import { kubeletSettings } from "./kubelet";
 
 export const CONTROL_PLANE = "control-plane";
 
-/** Fields that the cluster sets itself, and the argument to use instead. */
-const MANAGED_KUBELET_FIELDS: Record<string, string> = {
-    clusterDomain: "network.dnsDomain",
-    registerWithTaints: "taints",
-};
-
-/** The only fields of the kubelet's that are text and may look like a number. */
-const NUMERIC_TEXT = ["containerLogMaxSize", "reservedSystemCPUs", "providerID"];
-
-export const kubeletSettings = z
-    .record(
-        z.string().superRefine((field, context) => {
-            if (!/^[a-z][A-Za-z0-9]*$/.test(field))
-                context.addIssue("must be a KubeletConfiguration field such as maxPods");
-            else if (Object.hasOwn(MANAGED_KUBELET_FIELDS, field))
-                context.addIssue(`is set by ${MANAGED_KUBELET_FIELDS[field]}`);
-        }),
-        z.unknown(),
-    )
-    .superRefine((settings, context) => {
-        for (const [field, value] of Object.entries(settings)) {
-            if (typeof value !== "string" || !/^(?:-?\d+|true|false)$/.test(value) || NUMERIC_TEXT.includes(field))
-                continue;
-            context.addIssue({
-                code: "custom",
-                path: [field],
-                message: "must not be quoted, or the kubelet cannot start",
-            });
-        }
-    });
+const ownLabelKey = labelKey.refine((key) => !key.startsWith("pulumi-kubeadm/"), "is set by the cluster");
+const workerLabelKey = ownLabelKey.refine(
+    (key) => key !== CONTROL_PLANE_LABEL,
+    "would have the cluster take these workers for control planes",
+);
 
 export const taints = z.array(input(taint)).refine((list) => {
     const slots = list.filter((text) => typeof text === "string").map((text) => taintSlot(parseTaint(text)));
@@ -60,7 +37,7 @@ export const groupShape = {
     /** Any text, such as a date. Each new value drains and reboots the nodes in turn. @default none */
     reboot: z.string().optional(),
     /** Labels of its Nodes. @default {} */
-    labels: z.record(labelKey, input(labelValue)).default({}),
+    labels: z.record(ownLabelKey, input(labelValue)).default({}),
     /** Fields of KubeletConfiguration, over those of `nodes.kubelet`. @default {} */
     kubelet: kubeletSettings.default({}),
     /** How long a drain may take before the run stops and keeps the machine. @default 600 */
@@ -79,6 +56,8 @@ export const poolSchema = z.strictObject({
     /** In place of `count`: the cluster autoscaler adds nodes for pending pods, and removes idle ones. @default none */
     autoscale: autoscaleSchema.optional(),
     ...groupShape,
+    /** Labels of its Nodes. @default {} */
+    labels: z.record(workerLabelKey, input(labelValue)).default({}),
     /** Taints of its Nodes, each as `key=value:Effect` or `key:Effect`. @default [] */
     taints: taints.default([]),
     /** How many of its nodes may be disturbed at once. @default 1 */

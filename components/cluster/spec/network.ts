@@ -36,24 +36,18 @@ export function overlapProblems(
     network: z.input<typeof networkSchema> | undefined,
     nodeCidrs: Record<string, string>,
 ): Problem[] {
-    const ranges = Object.entries({
-        ...Object.fromEntries(
-            Object.entries(nodeCidrs).map(([path, range]) => [
-                `infrastructure.${path.replace(/^infrastructure\./, "")}`,
-                range,
-            ]),
-        ),
-        "network.podCidr": network?.podCidr ?? DEFAULT_RANGES.podCidr,
-        "network.serviceCidr": network?.serviceCidr ?? DEFAULT_RANGES.serviceCidr,
-    }).filter(([, range]) => isCidr(range));
-
-    return ranges.flatMap(([path, range], index) =>
-        ranges
-            .slice(0, path.startsWith("network.") ? index : 0)
-            .filter(([, other]) => overlaps(range, other))
-            .map(([otherPath, other]) => ({
-                path: path.split("."),
-                message: `${range} overlaps ${otherPath} (${other}); move one of them`,
-            })),
-    );
+    const taken = Object.entries(nodeCidrs)
+        .filter(([, range]) => isCidr(range))
+        .map(([path, range]) => ({ name: `infrastructure.${path.replace(/^infrastructure\./, "")}`, range }));
+    const problems: Problem[] = [];
+    for (const key of ["podCidr", "serviceCidr"] as const) {
+        const range = network?.[key] ?? DEFAULT_RANGES[key];
+        if (!isCidr(range)) continue;
+        for (const other of taken.filter((it) => overlaps(range, it.range))) {
+            const message = `${range} overlaps ${other.name} (${other.range}); move one of them`;
+            problems.push({ path: ["network", key], message });
+        }
+        taken.push({ name: `network.${key}`, range });
+    }
+    return problems;
 }

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { systemShape } from "../../machine/spec";
 import { input } from "../../schema/input";
 import { httpUrl } from "../../schema/names";
-import { kubeletSettings } from "./group";
+import { kubeletSettings } from "./kubelet";
 
-const release = z
+export const release = z
     .string()
     .regex(/^\d+\.\d+\.\d+$/, "must be a full version such as 2.3.4")
     .optional();

@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import { tasProblems } from "../../addons/tas/in-cluster";
+import { overrideProblems } from "../../addons/helm/addon-chart";
 import { podNetworkProblems } from "../../addons/network/checks";
 import type { ClusterPlan, Infrastructure } from "../../infrastructure/infrastructure";
 import { infrastructureProblems } from "../../infrastructure/problems";
 import { shortName } from "../../schema/names";
-import { parse, tryParse } from "../../schema/parse";
+import { isPlainObject, parse, tryParse } from "../../schema/parse";
 import { InvalidArgumentsError, under } from "../../schema/problems";
 import { sizingProblems } from "../elastic/spec";
 import { clusterSchema, type ClusterSpec } from "./cluster";
@@ -31,7 +32,7 @@ export function validateCluster(
         ...unusable,
         ...overlapProblems(args.network, unusable.length > 0 ? {} : infrastructure.traits.nodeCidrs),
         ...under(["controlPlane"], retiredProblems(CONTROL_PLANE, args.controlPlane?.retired)),
-        ...Object.entries(args.pools ?? {}).flatMap(([pool, poolArgs]) =>
+        ...Object.entries(isPlainObject(args.pools) ? args.pools : {}).flatMap(([pool, poolArgs]) =>
             under(["pools", pool], [...retiredProblems(pool, poolArgs?.retired), ...sizingProblems(poolArgs)]),
         ),
     ]);
@@ -40,6 +41,7 @@ export function validateCluster(
     const problems = [
         ...planProblems(plan, infrastructure),
         ...podNetworkProblems(plan.cni, spec.network),
+        ...under(["metricsServer", "helm"], overrideProblems((spec.metricsServer || undefined)?.helm)),
         ...tasProblems(spec),
     ];
     if (problems.length > 0) throw new InvalidArgumentsError(subject, problems);

@@ -9,7 +9,7 @@ const STATELESS = [
     /\/kubeadm:(?:TokenPublisher|ElasticCeiling|AwsImage|LocalImages)$/,
     /^tls:.*:(?:CertRequest|LocallySignedCert)$/,
     /^kubernetes:(?:rbac\.authorization|networking|admissionregistration|apiregistration|scheduling|storage)\.k8s\.io\//,
-    /^kubernetes:(?:apps|batch|core|policy|autoscaling)\/\w+:(?:Deployment|DaemonSet|Job|CronJob|ConfigMap|Service|ServiceAccount|PodDisruptionBudget|HorizontalPodAutoscaler)$/,
+    /^kubernetes:(?:apps|batch|core|policy|autoscaling)\/\w+:(?:Deployment|DaemonSet|Job|CronJob|ConfigMap|NamespacePatch|Service|ServiceAccount|PodDisruptionBudget|HorizontalPodAutoscaler)$/,
     /^kubernetes:telemetry\.intel\.com\//,
     /^(?:aws|openstack):.*:(?:SecGroupRule|SecurityGroup(?:Ingress|Egress)?Rule|RolePolicy|RolePolicyAttachment|TargetGroupAttachment|Member)$/,
 ];
@@ -38,7 +38,7 @@ function edits(covers: [Resource, ...Resource[]]): Finding {
     const verb = isRebuild(first) ? "rebuilds, and so erases," : `${first.action}s`;
     return {
         text: `${verb} ${subjectOf(covers)}${explained(first.differences)}`,
-        isDestructive: isLoss(first),
+        isDestructive: covers.some(isLoss),
         covers,
     };
 }
@@ -49,7 +49,11 @@ function arrivalsAndDepartures(covers: [Resource, ...Resource[]]): Finding {
     const subject = owner
         ? `${counted(covers.length, "resource")} for ${owner.kind} ${code(owner.name)}`
         : subjectOf(covers);
-    return { text: `${VERBS[first.action as keyof typeof VERBS]} ${subject}`, isDestructive: isLoss(first), covers };
+    return {
+        text: `${VERBS[first.action as keyof typeof VERBS]} ${subject}`,
+        isDestructive: covers.some(isLoss),
+        covers,
+    };
 }
 
 function subjectOf(resources: [Resource, ...Resource[]]): string {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { impersonating } from "../../../components/addons/helm/confinement";
-import { accessOf } from "../../../components/addons/helm/connection";
+import { certificateLoginOf } from "../../../components/addons/helm/connection";
 import { isAbandoned } from "../../../components/addons/helm/recovery";
 import { pullChart } from "../../../components/addons/helm/registry";
 import { kubeconfig } from "../../../components/kubernetes/kubeconfig";
@@ -45,10 +45,10 @@ describe("a provider's kubeconfig", () => {
 
     it("gives recovery the context that the provider names, and no other", () => {
         const text = kubeconfig({ name: "lab", ...access });
-        assert.deepEqual(accessOf({ kubeconfig: text }), access);
-        assert.equal(accessOf({ kubeconfig: text, context: "other" }), undefined);
-        assert.equal(accessOf({ kubeconfig: kubeconfig({ name: "lab", ...access, token: "t" }) }), undefined);
-        assert.equal(accessOf({}), undefined);
+        assert.deepEqual(certificateLoginOf({ kubeconfig: text }), access);
+        assert.equal(certificateLoginOf({ kubeconfig: text, context: "other" }), undefined);
+        assert.equal(certificateLoginOf({ kubeconfig: kubeconfig({ name: "lab", ...access, token: "t" }) }), undefined);
+        assert.equal(certificateLoginOf({}), undefined);
     });
 
     it("keeps its login when it acts as a ServiceAccount", () => {

@@ -129,6 +129,13 @@ describe("what a review finds", () => {
             );
         });
 
+        it("takes a line for destructive if any of its resources is lost", () => {
+            const replacement = { op: "replace", inputs: { zone: 1 }, next: { zone: 2 } };
+            steps.add("acme:index:Disk", "a", { ...replacement, state: { retainOnDelete: true } });
+            steps.add("acme:index:Disk", "b", replacement);
+            finds(["replaces a and b (acme:index:Disk): zone 1 to 2"], []);
+        });
+
         it("sees the rebuild that an update of a server's image is, and an uninstall", () => {
             steps.add("openstack:compute/instance:Instance", "a", { inputs: { imageId: 1 }, next: { imageId: 2 } });
             steps.add("kubernetes:helm.sh/v3:Release", "db", { op: "delete" });

@@ -112,9 +112,12 @@ describe("a review's Markdown", () => {
                 credentials: ["MARKER"],
                 pgp: KEY.replaceAll("EC PRIVATE KEY", "PGP PRIVATE KEY BLOCK"),
                 odd: { token: "MARKER" },
+                ...{ secrets: { db: "MARKER" }, DB_PASS: "MARKER", SECRET_KEY_BASE: "MARKER" },
             };
             const reviews = [
                 changed({ odd: 1 }, next),
+                changed({ a: "MARKER" }, { a: { b: "[secret]" } }),
+                changed({ env: [{ value: "MARKER" }] }, { env: [{ value: "new" }, { value: "[secret]" }] }),
                 changed({}, { stringData: { a: "MARKER" } }, {}, "kubernetes:core/v1:Secret"),
                 changed({}, { userData: "MARKER" }, { state: { additionalSecretOutputs: ["userData"] } }),
                 failed(`cannot reach https://me:MARKER@host/ with ${KEY}`),

@@ -40,9 +40,33 @@ describe("a stack file", () => {
         });
 
         it("may leave a map or a list empty, but not a value", () => {
-            const args = read(`${MINIMAL.replace(" {}", "")}pools:\ncontrolPlane:\n  taints:\n`);
-            assert.deepEqual([args.infrastructure, args.pools, args.controlPlane], [{ local: {} }, {}, { taints: [] }]);
+            const args = read(`${MINIMAL.replace(" {}", "")}pools:\ncontrolPlane:\n  retired:\n`);
+            assert.deepEqual(
+                [args.infrastructure, args.pools, args.controlPlane],
+                [{ local: {} }, {}, { retired: [] }],
+            );
             assert.match(refusal(pool("\n    count:")), /pools\.web\.count: must be a number, but is empty/);
+        });
+
+        it("may not leave empty what would so be switched on, or lose its default", () => {
+            for (const typed of ["", "null", "~"]) {
+                assert.match(refusal(`${MINIMAL}telemetryAwareScheduling: ${typed}`), /is empty; write true or false/);
+                assert.match(refusal(`${MINIMAL}controlPlane:\n  taints: ${typed}`), /taints: is empty; write \[\]/);
+            }
+        });
+
+        it("is told to quote a password that starts with a sign, which is not repeated", () => {
+            for (const sign of "!|>&*") {
+                const message = refusal(`${MINIMAL}name: ${sign}hunter2\n`);
+                assert.match(message, /^test\.yaml:4 .*quote text/i);
+                assert.doesNotMatch(message, /hunter2/);
+            }
+        });
+
+        it("is told of a misspelt $secret, and of one for what is no text", () => {
+            const values = (typed: string) => `${MINIMAL}releases: { a: { chart: ./a, values: ${typed} } }`;
+            assert.match(refusal(values("{ password: { $Secret: token } }")), /password: must be \{ \$secret: key \}/);
+            assert.match(refusal(values("{ $secret: token }")), /values: cannot be a secret/);
         });
 
         it("is not guessed at where no schema gives the type", () => {
