@@ -45,8 +45,9 @@ describe("Telemetry Aware Scheduling on three live control planes", () => {
             const ready = schedulers.filter((pod) => pod.status.containerStatuses?.[0].ready);
             fewestReady = Math.min(fewestReady, ready.length);
         }
+        // The cluster's provider comes and goes with the only add-on that uses it.
         assert.deepEqual(
-            (await done).filter((step) => !/ test-tas/.test(step)),
+            (await done).filter((step) => !/ test-tas| kubernetes test$/.test(step)),
             NODES.map((node) => `update Member test-${node}`),
         );
         assert.equal(fewestReady, 2);
