@@ -6,6 +6,7 @@ import { Project } from "../../support/project";
 import { nodeOf, packTas, pendingBecause, serveMetrics, submit, WITHOUT_CHARTS } from "../../support/tas";
 
 const NODES = [1, 2, 3].map((number) => `control-plane-${number}`);
+const HEALTH_CHECK = "curl --silent --fail --insecure https://127.0.0.1:10259/healthz";
 const strategies = { dontschedule: { rules: [{ metricname: "heat", operator: "GreaterThan", target: 70 }] } };
 
 const ALONE = `
@@ -41,9 +42,9 @@ describe("Telemetry Aware Scheduling on three live control planes", () => {
         let [running, fewestReady] = [true, 3];
         done.catch(() => {}).finally(() => (running = false));
         for (; running; await sleep(500)) {
-            const schedulers = await pods("component=kube-scheduler");
-            const ready = schedulers.filter((pod) => pod.status.containerStatuses?.[0].ready);
-            fewestReady = Math.min(fewestReady, ready.length);
+            // A pod's status lags by up to its probe's period, so each scheduler is asked itself.
+            const answers = await Promise.allSettled(NODES.map((node) => onHost(node, HEALTH_CHECK)));
+            fewestReady = Math.min(fewestReady, answers.filter(({ status }) => status === "fulfilled").length);
         }
         // The cluster's provider comes and goes with the only add-on that uses it.
         assert.deepEqual(
