@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { waitFor } from "../../../components/engine/wait";
 import { onHost } from "../../support/hosts";
 import type { Kubectl } from "../../support/kubectl";
 import { Project } from "../../support/project";
@@ -105,6 +106,11 @@ describe("Telemetry Aware Scheduling on three live control planes", () => {
             "--replace",
             urn.replace(/privateKey:PrivateKey/, "selfSignedCert:SelfSignedCert"),
         );
+        // The old pods serve on for a few seconds.
+        await waitFor("the old pods to go", 120, async () => {
+            const { items } = await kubectl.get("pods", "-n", "telemetry-aware-scheduling");
+            assert.ok(items.every(({ metadata }) => !metadata.deletionTimestamp));
+        });
         await submit(kubectl, "untrusted", "cool");
         await pendingBecause(kubectl, "untrusted", /certificate signed by unknown authority/);
     });

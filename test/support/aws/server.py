@@ -68,15 +68,16 @@ def without_own_tags(create):
     return wrapper
 
 
-def then_resize(protect):
-    """AWS ends a surplus instance once it loses its protection. moto looks only when the size is set."""
-    def wrapper(backend, group, *args):
-        protect(backend, group, *args)
-        backend.set_desired_capacity(group, backend.autoscaling_groups[group].desired_capacity)
+def with_instances(delete):
+    """A forced deletion ends all of a group's instances. moto spares those that are protected."""
+    def wrapper(backend, group):
+        for state in backend.autoscaling_groups[group].instance_states:
+            state.protected_from_scale_in = False
+        delete(backend, group)
     return wrapper
 
 
-AutoScalingBackend.set_instance_protection = then_resize(AutoScalingBackend.set_instance_protection)
+AutoScalingBackend.delete_auto_scaling_group = with_instances(AutoScalingBackend.delete_auto_scaling_group)
 ELBBackend.create_load_balancer = with_health_check(ELBBackend.create_load_balancer)
 LaunchTemplateBackend.create_launch_template = without_own_tags(LaunchTemplateBackend.create_launch_template)
 # moto cannot launch from a template's later versions, whose user-data it leaves unparsed.
@@ -145,6 +146,8 @@ def objection(action, form):
         return "too much user-data"
     if action in ("CreateLoadBalancer", "CreateTargetGroup") and len(form.get("Name", "")) > 32:
         return "the name is too long"
+    if action == "DeleteAutoScalingGroup":
+        return form.get("ForceDelete") != "true" and "the group may have instances"
     if action == "DeleteSubnet":
         gateways = [one for backend in used(ec2_backends) for one in backend.nat_gateways.values() if one.state != "deleted"]
         users = [one.subnet_id for one in instances() + gateways] + [subnet.id for one in balancers() for subnet in one.subnets]
