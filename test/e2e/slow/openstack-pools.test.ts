@@ -48,9 +48,14 @@ describe(`The life of elastic pools on OpenStack, with ${AUTOSCALER ? "the real"
         await setQuota(2);
         await cluster.demand("batch", 1);
         await reported("QuotaExceeded");
+        // A call that is under way would see the old flavor and the new quota, and succeed.
+        await cluster.demand("batch", 0);
+        await cluster.settle("batch", 0);
+
         const specs = "/flavors/small/os-extra_specs";
         await admin.call("POST", "nova", specs, { extra_specs: { "resources:VGPU": "1" } });
         await setQuota(10);
+        await cluster.demand("batch", 1);
         await reported("NoCapacity");
         await cluster.demand("batch", 0);
         await cluster.settle("batch", 0);
