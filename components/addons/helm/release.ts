@@ -5,6 +5,7 @@ import type { Cluster } from "../../cluster/cluster";
 import { urnOf } from "../../engine/urn";
 import { parse } from "../../schema/parse";
 import { InvalidArgumentsError, type Problem } from "../../schema/problems";
+import { Claims } from "../claims";
 import { releaseProblems } from "./checks";
 import { confine } from "./confinement";
 import { connectionOf } from "./connection";
@@ -79,15 +80,12 @@ export class HelmRelease extends pulumi.ComponentResource {
     }
 }
 
-const installed = new WeakMap<pulumi.ProviderResource, Set<string>>();
+const installed = new Claims();
 
 function claim(subject: string, provider: pulumi.ProviderResource, release: string): void {
-    const others = installed.get(provider) ?? new Set();
-    if (others.has(release)) {
-        const message = `the cluster has another release ${release}; rename one, or switch off the add-on that it is`;
-        throw new InvalidArgumentsError(subject, [{ path: ["name"], message }]);
-    }
-    installed.set(provider, others.add(release));
+    if (installed.take(provider, release)) return;
+    const message = `the cluster has another release ${release}; rename one, or switch off the add-on that it is`;
+    throw new InvalidArgumentsError(subject, [{ path: ["name"], message }]);
 }
 
 /** By the whole URN: a resource that has moved must not take over the release that its old self is about to uninstall. */

@@ -4,6 +4,7 @@ import type { z } from "zod";
 import type { Cluster } from "../../cluster/cluster";
 import { parse } from "../../schema/parse";
 import { InvalidArgumentsError, type Problem, under } from "../../schema/problems";
+import { Claims } from "../claims";
 import { nodeLabelProblems } from "./in-cluster";
 import { POLICY_GROUP, POLICY_KIND, POLICY_VERSION } from "./names";
 import { policyName, policySchema, type PolicySpec } from "./policy-spec";
@@ -19,7 +20,7 @@ export interface TasPolicyArgs extends z.input<typeof argsSchema> {
 }
 
 /** The names of each cluster's policies that label nodes. */
-const labellers = new WeakMap<pulumi.ProviderResource, Set<string>>();
+const labellers = new Claims();
 
 /** Rules that place pods by their nodes' metrics. Pods opt in through `withTasPolicy`. */
 export class TasPolicy extends pulumi.ComponentResource {
@@ -81,10 +82,6 @@ export class TasPolicy extends pulumi.ComponentResource {
 /** Node labels hold a policy's name but not its namespace, so two of one name would undo each other's. */
 function claim(provider: pulumi.ProviderResource, name: string, { strategies }: PolicySpec): Problem[] {
     if (!strategies.deschedule && !strategies.labeling) return [];
-    const names = labellers.get(provider) ?? new Set();
-    if (names.has(name)) {
-        return [{ path: [], message: `another policy named ${name} also labels this cluster's nodes; rename one` }];
-    }
-    labellers.set(provider, names.add(name));
-    return [];
+    if (labellers.take(provider, name)) return [];
+    return [{ path: [], message: `another policy named ${name} also labels this cluster's nodes; rename one` }];
 }
