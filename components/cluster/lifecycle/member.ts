@@ -1,17 +1,18 @@
 import { changed, defineProvider } from "../../engine/provider";
 import { KubernetesApi } from "../../kubernetes/api";
-import { isCordonedByUs, uncordon } from "../../kubernetes/drain";
+import { isCordonedByUs } from "../../kubernetes/drain";
 import { liveMarks } from "../../kubernetes/marks";
 import { type Node, nodePath } from "../../kubernetes/objects";
 import { join } from "./join";
 import { leave } from "./leave";
 import { dropDeadAndRetired } from "./make-room";
 import { applyMarks } from "./mark";
-import { isControlPlane, type NodeInputs, patiently } from "./node";
+import { isControlPlane, type NodeInputs } from "./node";
 import { reboot } from "./reboot";
 import { reconfigureControlPlane, reconfigureKubelet } from "./reconfigure";
 import { inTurn } from "./turns";
 import { upgradeNode, upgradeRefusals } from "./upgrade";
+import { returnToService } from "./while-drained";
 
 /** A machine's membership of a cluster: it joins, follows its settings, and leaves. */
 export const provider = defineProvider<NodeInputs, { isLeftCordoned?: true }>({
@@ -25,11 +26,7 @@ export const provider = defineProvider<NodeInputs, { isLeftCordoned?: true }>({
 
         if (differs("labels", "taints")) await applyMarks(news, olds);
         // An upgrade and a reboot lift the cordon themselves, once the node works.
-        if (olds.isLeftCordoned && !differs("kubernetesVersion") && !mustReboot) {
-            await patiently(`the API, to uncordon ${news.name}`, () =>
-                uncordon(new KubernetesApi(news.api), news.name),
-            );
-        }
+        if (olds.isLeftCordoned && !differs("kubernetesVersion") && !mustReboot) await returnToService(news);
         if (!differs("controlPlane", "kubernetesVersion", "kubelet") && !mustReboot) return;
         await inTurn(news, async () => {
             if (isControlPlane(news)) await dropDeadAndRetired(news);

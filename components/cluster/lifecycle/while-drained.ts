@@ -6,13 +6,16 @@ import { type NodeRef, patiently } from "./node";
 export async function whileDrained(node: NodeRef, work: () => Promise<void>): Promise<void> {
     const { name, rollout } = node;
     const api = new KubernetesApi(node.api);
-    const release = (): Promise<void> => patiently(`the API, to uncordon ${name}`, () => uncordon(api, name));
 
     await patiently(`the API, to cordon ${name}`, () => cordon(api, name));
     await drain(api, name, rollout.drainTimeoutSeconds).catch(async (error: Error) => {
-        await release().catch(() => {});
+        await returnToService(node).catch(() => {});
         throw error;
     });
     await work();
-    await release();
+    await returnToService(node);
+}
+
+export function returnToService({ name, api }: NodeRef): Promise<void> {
+    return patiently(`the API, to uncordon ${name}`, () => uncordon(new KubernetesApi(api), name));
 }
